@@ -1,0 +1,1 @@
+"""Turns documents into checked, reviewable changes to a Markdown wiki."""

@@ -1,0 +1,1 @@
+"""Claim rules, lint rules and the gate."""

@@ -1,0 +1,1 @@
+"""The mutation contract: what a change to the wiki may do."""

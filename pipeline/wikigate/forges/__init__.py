@@ -1,0 +1,1 @@
+"""Where changes are kept and decided: git and GitHub."""

@@ -1,0 +1,1 @@
+"""Reading and editing a wiki: snapshots, pages, claims, indexes and the log."""
