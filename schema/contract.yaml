@@ -1,0 +1,68 @@
+# yaml-language-server: $schema=contract.schema.json
+#
+# What a change to this wiki may do. wikigate reads it from the base branch only.
+# To change it: raise the version, add a note to CHANGELOG.md, and run `wikigate init`
+# to write AGENTS.md again.
+version: 1
+
+# The model reads these two when it decides what to keep.
+purpose: A team's knowledge, with every claim traced to its source.
+language: English
+
+folders:
+  sources: raw
+  wiki: wiki
+
+# Sources to skip, such as [drafts, "*.log"].
+exclude: []
+
+page_types:
+  Document:
+    folder: documents
+    description: One summary per source.
+    role: summary
+    required: [title, description]
+  Entity:
+    folder: entities
+    description: People, organisations, products and systems.
+    required: [title, description]
+  Concept:
+    folder: concepts
+    description: Ideas, terms and processes.
+    required: [title, description]
+  Synthesis:
+    folder: syntheses
+    description: Answers that draw on several pages.
+    role: synthesis
+    required: [title, description]
+
+# The tags that a plan may give to a page.
+tags: []
+
+operations:
+  ingest: [create, extend, dispute, withdraw]
+  apply: [create, extend, dispute, withdraw]
+  undo: [withdraw]
+
+# Pages, claims, tokens and cost count per change; a long source becomes several changes.
+limits:
+  pages: 40
+  claims: 200
+  tokens: 200000
+  # cost: 0.50
+  source_tokens: 1000000
+  open_changes: 20
+
+# Per million tokens. With prices, reviews show what a change cost.
+# prices: {input: 2.50, output: 10.00}
+
+# Severity by lint rule: error, warning or off.
+lint: {}
+
+# Deletions, and changes to more than broad_pages existing pages, go to the owners.
+review:
+  owners: []
+  broad_pages: 15
+
+# House style, given to the model word for word.
+guidance: ""

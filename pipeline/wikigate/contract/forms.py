@@ -1,0 +1,144 @@
+"""YAML that people write by hand, read into typed forms with mistakes named by key and line."""
+
+import difflib
+import json
+import re
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from wikigate.errors import UsageError
+
+MAX_NESTING = 30
+MAX_ALIASES = 20
+_NULLS = {"", "~", "null", "Null", "NULL"}
+# JSON spells an emoji as two escapes, which YAML does not accept.
+_SURROGATE_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+
+
+class Form(BaseModel):
+    """Keys match in any letter case; an unknown key is a mistake, never ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        matched = {_field_name(key): value for key, value in data.items()}
+        if len(matched) < len(data):
+            raise ValueError("a key is given twice, in different spellings; remove one")
+        for key in matched.keys() - cls.model_fields.keys():
+            close = difflib.get_close_matches(key, cls.model_fields, 1)
+            hint = f"did you mean {close[0]}?" if close else "use " + ", ".join(cls.model_fields)
+            raise _UnknownKeyError(key, hint)
+        return matched
+
+
+class _UnknownKeyError(ValueError):
+    def __init__(self, key: str, hint: str) -> None:
+        super().__init__(f"unknown key; {hint}")
+        self.key = key
+
+
+class _TextLoader(yaml.CBaseLoader):
+    """Keeps every scalar as text, so that `no`, `1.10` and `2026-13-45` stay what was typed."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise _mistake(f"the key {key.value} is given twice", key.start_mark)
+            seen.add(str(key.value))
+        node.value = [(key, value) for key, value in node.value if not _is_null(value)]
+        return super().construct_mapping(node, deep)
+
+
+def _is_null(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and not node.style and node.value in _NULLS
+
+
+def _mistake(problem: str, mark: Any) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
+
+
+def _field_name(key: object) -> str:
+    return str(key).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def read_yaml(text: str) -> Any:
+    """Raises `yaml.YAMLError`. The limits come first because the C loader recurses without any."""
+    depth = aliases = 0
+    if "*" in text or sum(map(text.count, "[{-:?")) > 500:
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            aliases += isinstance(event, yaml.AliasEvent)
+            if depth > MAX_NESTING or aliases > MAX_ALIASES:
+                limits = f"over {MAX_NESTING} levels of nesting or {MAX_ALIASES} aliases"
+                raise _mistake(limits, event.start_mark)
+    try:
+        return yaml.load(text, _TextLoader)
+    except RecursionError:
+        raise yaml.YAMLError(f"over {MAX_NESTING} levels of nesting") from None
+
+
+def yaml_mistake(error: yaml.YAMLError) -> tuple[int, str]:
+    """The 1-based line of a syntax error, and what is wrong there."""
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return error.problem_mark.line + 1, str(error.problem)
+    return 1, str(error).splitlines()[0]
+
+
+FormT = TypeVar("FormT", bound=Form)
+
+
+def read_form(form: type[FormT], text: str, name: str) -> FormT:
+    if text.lstrip().startswith("{"):
+        text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
+    try:
+        return form.model_validate(read_yaml(text) or {})
+    except yaml.YAMLError as error:
+        line, problem = yaml_mistake(error)
+        raise UsageError(f"{name}:{line}: not valid YAML: {problem}. Correct that line.") from None
+    except ValidationError as error:
+        root = yaml.compose(text, yaml.CBaseLoader)
+        mistakes = [
+            f"{name}:{_line_of(root, keys)}: {'.'.join(map(str, keys)) or 'top level'}: {problem}"
+            for keys, problem in explain(error)
+        ]
+        raise UsageError("\n".join(mistakes)) from None
+
+
+def explain(error: ValidationError) -> list[tuple[tuple[str | int, ...], str]]:
+    """The first few mistakes, each as its path of keys and a plain message."""
+    mistakes = []
+    for detail in error.errors()[:10]:
+        keys, cause = detail["loc"], detail.get("ctx", {}).get("error")
+        if isinstance(cause, _UnknownKeyError):
+            keys += (cause.key,)
+        problem = {
+            "missing": "is required; add it",
+            "model_type": "should be a set of `key: value` lines",
+            "tuple_type": "should be a list, such as [a, b]",
+        }.get(detail["type"], str(cause or detail["msg"]))
+        mistakes.append((keys, problem))
+    return mistakes
+
+
+def _line_of(node: yaml.Node | None, keys: Sequence[str | int]) -> int:
+    line = 0
+    for key in keys:
+        if isinstance(node, yaml.MappingNode):
+            found = [pair for pair in node.value if _field_name(pair[0].value) == _field_name(key)]
+        elif isinstance(node, yaml.SequenceNode) and isinstance(key, int):
+            found = [(item, item) for item in node.value[key : key + 1]]
+        else:
+            break
+        if not found:
+            break
+        line, node = found[0][0].start_mark.line, found[0][1]
+    return line + 1

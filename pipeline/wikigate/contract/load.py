@@ -1,0 +1,21 @@
+"""Reading a contract, and the default one that ships with the package."""
+
+from pathlib import Path
+
+from wikigate.contract.forms import read_form
+from wikigate.contract.model import CONTRACT_PATH, Contract
+from wikigate.sources.decoding import decode
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the folder inside the package; a checkout keeps it at the top.
+SCHEMA_FOLDER = _PACKAGE / "schema"
+if not SCHEMA_FOLDER.is_dir():
+    SCHEMA_FOLDER = _PACKAGE.parents[1] / "schema"
+
+
+def parse_contract(data: bytes) -> Contract:
+    return read_form(Contract, decode(data), CONTRACT_PATH)
+
+
+def default_contract() -> Contract:
+    return Contract(version=1)

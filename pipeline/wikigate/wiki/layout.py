@@ -1,0 +1,112 @@
+"""Where things live in a repository, and how one file names another."""
+
+import hashlib
+import posixpath
+import re
+import unicodedata
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from wikigate.contract.model import Contract
+
+RESERVED_FILES = ("index.md", "log.md")
+_UNUSABLE_STEMS = re.compile(r"index|log|con|prn|aux|nul|(com|lpt)\d")
+_SYMBOL_WORDS = {"+": " plus ", "#": " sharp "}
+_MAX_SLUG_BYTES = 80
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`wiki` is empty for a bare bundle, whose folder is the snapshot's root."""
+
+    wiki: str
+    sources: str
+
+    @classmethod
+    def of(cls, contract: Contract) -> "Layout":
+        return cls(contract.folders.wiki, contract.folders.sources)
+
+    def in_wiki(self, *parts: str) -> str:
+        return posixpath.join(self.wiki, *parts)
+
+    @property
+    def log(self) -> str:
+        return self.in_wiki("log.md")
+
+    @property
+    def evidence_folder(self) -> str:
+        return self.in_wiki(".evidence")
+
+    @property
+    def records_folder(self) -> str:
+        return self.in_wiki(".changes")
+
+    def evidence_of(self, source: str) -> str:
+        return f"{self.evidence_folder}/{source.removeprefix(self.sources + '/')}.txt"
+
+    def source_of(self, evidence: str) -> str:
+        inner = evidence.removeprefix(self.evidence_folder + "/").removesuffix(".txt")
+        return f"{self.sources}/{inner}"
+
+    def is_source(self, path: str) -> bool:
+        return path.startswith(self.sources + "/")
+
+    def is_evidence(self, path: str) -> bool:
+        return path.startswith(self.evidence_folder + "/")
+
+    def is_record(self, path: str) -> bool:
+        return path.startswith(self.records_folder + "/")
+
+    def is_markdown(self, path: str) -> bool:
+        """A page, index or log of the wiki."""
+        root = self.in_wiki("")
+        inside = path.startswith(root) and "/." not in f"/{path[len(root) :]}"
+        return inside and path.endswith(".md")
+
+    def is_page(self, path: str) -> bool:
+        return self.is_markdown(path) and posixpath.basename(path) not in RESERVED_FILES
+
+    def resolve(self, from_path: str, target: str) -> str | None:
+        """The path that a link leads to; None for a link to another site."""
+        if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", target):
+            return None
+        path = unquote(re.split(r"[#?]", target, maxsplit=1)[0])
+        if not path:
+            return from_path
+        start = self.wiki if path.startswith("/") else posixpath.dirname(from_path)
+        return posixpath.normpath(posixpath.join(start, path.lstrip("/")))
+
+
+def relative_link(from_path: str, to_path: str) -> str:
+    """Letters of every script stay readable; whatever could end or bend a link is encoded."""
+    relative = posixpath.relpath(f"/{to_path}", f"/{posixpath.dirname(from_path)}")
+    return re.sub(
+        r"[^\w./-]", lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), relative
+    )
+
+
+def short_hash(*parts: object, length: int = 8) -> str:
+    joined = "\0".join(map(str, parts))
+    return hashlib.sha256(joined.encode("utf-8", "replace")).hexdigest()[:length]
+
+
+def _words(title: str) -> list[str]:
+    """Lower-case words without Latin accents. C, C++ and C# stay apart."""
+    text = re.sub(r"(?<=[A-Za-z+])[+#](?!\w)", lambda sign: _SYMBOL_WORDS[sign[0]], title)
+    text = unicodedata.normalize("NFKD", re.sub(r"['’]", "", text)).casefold()
+    text = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", text))
+    return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text).split()
+
+
+def slugify(title: str) -> str:
+    """A file name that is valid on Linux, macOS and Windows."""
+    slug = "-".join(_words(title)).encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-")
+    if not slug:
+        return f"page-{short_hash(title)}"
+    return f"{slug}-page" if _UNUSABLE_STEMS.fullmatch(slug) else slug
+
+
+def name_key(title: str) -> str:
+    """Equal for spellings of one name that differ in case, accents, hyphens or an article."""
+    words = _words(title)
+    return " ".join(words[1:] if words[1:] and words[0] == "the" else words) or title

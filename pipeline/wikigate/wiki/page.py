@@ -1,0 +1,159 @@
+"""One Markdown file of the wiki, parsed as far as a caller asks."""
+
+import posixpath
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import yaml
+
+from wikigate.contract.forms import read_yaml, yaml_mistake
+from wikigate.wiki.claims import PageClaim, claims_in
+from wikigate.wiki.layout import Layout
+from wikigate.wiki.markup import PARSER, one_line, plain
+from wikigate.wiki.snapshot import Snapshot, read_text
+
+HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+FOOTNOTE_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
+
+
+@dataclass(frozen=True)
+class Link:
+    row: int
+    target: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    row: int
+    level: int
+    text: str
+
+
+class Page:
+    """Rows count lines from 0. A line keeps the carriage return that it had."""
+
+    def __init__(self, path: str, text: str, layout: Layout) -> None:
+        self.path, self.text, self.layout = path, text, layout
+        self.lines = text.split("\n")
+
+    @classmethod
+    def read(cls, snapshot: Snapshot, path: str, layout: Layout) -> "Page | None":
+        text = read_text(snapshot, path)
+        return None if text is None else cls(path, text, layout)
+
+    @cached_property
+    def body_start(self) -> int:
+        """The first row after the frontmatter; 0 when there is none."""
+        if self.lines[0].lstrip("\ufeff").rstrip() != "---":
+            return 0
+        ends = (row for row, line in enumerate(self.lines) if row and line.rstrip() == "---")
+        return next(ends, -1) + 1
+
+    @cached_property
+    def _frontmatter(self) -> tuple[dict[str, Any], tuple[int, str] | None]:
+        try:
+            fields = read_yaml(_encodable("\n".join(self.lines[1 : max(self.body_start - 1, 0)])))
+        except yaml.YAMLError as error:
+            return {}, yaml_mistake(error)
+        if fields is None or isinstance(fields, dict):
+            return fields or {}, None
+        return {}, (1, "it is not a set of `key: value` lines")
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self._frontmatter[0]
+
+    @property
+    def frontmatter_mistake(self) -> tuple[int, str] | None:
+        """The row and the problem, when the frontmatter cannot be read."""
+        return self._frontmatter[1]
+
+    def field(self, key: str) -> str:
+        value = self.fields.get(key)
+        return one_line(value) if isinstance(value, str) else ""
+
+    def values(self, key: str) -> list[Any]:
+        value = self.fields.get(key, [])
+        return value if isinstance(value, list) else [value]
+
+    def texts(self, key: str) -> list[str]:
+        return [one_line(value) for value in self.values(key) if isinstance(value, str)]
+
+    @property
+    def sources(self) -> list[dict[str, Any]]:
+        return [entry for entry in self.values("sources") if isinstance(entry, dict)]
+
+    @cached_property
+    def title(self) -> str:
+        if title := self.field("title"):
+            return title
+        stem = posixpath.basename(self.path).removesuffix(".md")
+        return next((heading.text for heading in self.headings if heading.level == 1), stem)
+
+    @cached_property
+    def _structure(self) -> tuple[set[int], list[Link]]:
+        body = [_encodable(line) for line in self.lines[self.body_start :]]
+        starts = list(accumulate((len(line.encode()) + 1 for line in body), initial=0))
+        verbatim: set[int] = set()
+        links = []
+
+        def row_at(offset: int) -> int:
+            return self.body_start + bisect_right(starts, offset) - 1
+
+        events: Any = PARSER.events_with_range("\n".join(body))
+        for event, span in events:
+            tag = event.get("Start") if isinstance(event, dict) else None
+            if tag == "HtmlBlock" or (isinstance(tag, dict) and "CodeBlock" in tag):
+                verbatim.update(range(row_at(span["start"]), row_at(span["end"] - 1) + 1))
+            elif isinstance(tag, dict) and (found := tag.get("Link") or tag.get("Image")):
+                scheme = "mailto:" if found["link_type"] == "Email" else ""
+                links.append(Link(row_at(span["start"]), scheme + found["dest_url"]))
+        return verbatim, links
+
+    @property
+    def links(self) -> list[Link]:
+        return self._structure[1]
+
+    @cached_property
+    def prose(self) -> dict[int, str]:
+        """The body's lines by row, without those in code and HTML blocks."""
+        verbatim = self._structure[0]
+        rows = range(self.body_start, len(self.lines))
+        return {row: _encodable(self.lines[row]).rstrip() for row in rows if row not in verbatim}
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        found = ((row, HEADING.match(line.lstrip("\ufeff"))) for row, line in self.prose.items())
+        return [Heading(row, len(match[1]), plain(match[2])) for row, match in found if match]
+
+    @cached_property
+    def footnotes(self) -> dict[str, int]:
+        """The row of each definition, by its label in lower case."""
+        found = ((row, FOOTNOTE_DEFINITION.match(line)) for row, line in self.prose.items())
+        return {match[1].casefold(): row for row, match in found if match}
+
+    @cached_property
+    def claims(self) -> list[PageClaim]:
+        if ".evidence/" not in self.text:
+            return []
+        return [
+            claim
+            for row, line in self.prose.items()
+            for claim in claims_in(line, row, self.path, self.layout)
+        ]
+
+    def claim(self, claim_id: str) -> PageClaim | None:
+        return next((claim for claim in self.claims if claim.id == claim_id), None)
+
+    def section_of(self, row: int) -> str:
+        above = [heading for heading in self.headings if heading.row < row]
+        return above[-1].text if above and above[-1].level > 1 else ""
+
+
+def _encodable(text: str) -> str:
+    """Bytes that were not UTF-8 become question marks, one for one."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()

@@ -1,0 +1,128 @@
+"""A read-only view of files: a git tree, a folder, or either with edits laid over it."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    import pygit2
+
+# New content by path; None deletes the file.
+Edits = Mapping[str, bytes | None]
+
+_REGULAR_FILE_MODES = (0o100644, 0o100755)
+
+
+class Snapshot(Protocol):
+    def read(self, path: str) -> bytes | None: ...
+
+    def exists(self, path: str) -> bool:
+        """True for files and folders."""
+
+    def files(self, folder: str) -> dict[str, str]:
+        """Every file below the folder, with a version that changes when its content does."""
+
+    def version(self, folder: str) -> str | None:
+        """One value for the folder's whole content, where that is known without listing it."""
+
+
+def read_text(snapshot: Snapshot, path: str) -> str | None:
+    """Bytes that are not UTF-8 survive a round trip through `to_bytes`."""
+    data = snapshot.read(path)
+    return None if data is None else data.decode("utf-8", "surrogateescape")
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+class GitSnapshot:
+    def __init__(self, tree: "pygit2.Tree") -> None:
+        self.tree = tree
+        self._folders: dict[str, pygit2.Tree | None] = {"": tree}
+
+    def _folder(self, path: str) -> "pygit2.Tree | None":
+        # libgit2 does not cache large trees, and would parse one again for every file in it.
+        if path not in self._folders:
+            self._folders[path] = _as_tree(self._entry(path))
+        return self._folders[path]
+
+    def _entry(self, path: str) -> "pygit2.Object | None":
+        if not path:
+            return self.tree
+        parent, _, name = path.rpartition("/")
+        folder = self._folder(parent)
+        return folder[name] if folder and name and "\0" not in name and name in folder else None
+
+    def read(self, path: str) -> bytes | None:
+        entry = self._entry(path)
+        return entry.read_raw() if entry is not None and entry.type_str == "blob" else None
+
+    def exists(self, path: str) -> bool:
+        return self._entry(path) is not None
+
+    def is_regular_file(self, path: str) -> bool:
+        entry = self._entry(path)
+        return entry is not None and entry.filemode in _REGULAR_FILE_MODES
+
+    def version(self, folder: str) -> str | None:
+        """For a file, this is its blob id."""
+        entry = self._entry(folder)
+        return None if entry is None else str(entry.id)
+
+    def files(self, folder: str) -> dict[str, str]:
+        prefix = f"{folder}/" if folder else ""
+        return {path: new for path, new in _differences(None, self._folder(folder), prefix) if new}
+
+    def changed_since(self, older: "GitSnapshot", folder: str = "") -> list[str]:
+        """Paths of files added, removed or altered. Equal folders are not opened."""
+        prefix = f"{folder}/" if folder else ""
+        return sorted(dict(_differences(older._folder(folder), self._folder(folder), prefix)))
+
+
+def _as_tree(entry: "pygit2.Object | None") -> "pygit2.Tree | None":
+    return entry if entry is not None and entry.type_str == "tree" else None  # type: ignore[return-value]
+
+
+def _differences(
+    old: "pygit2.Tree | None", new: "pygit2.Tree | None", prefix: str
+) -> Iterator[tuple[str, str | None]]:
+    before, after = ({entry.name: entry for entry in tree or ()} for tree in (old, new))
+    for name in before | after:
+        was, now = before.get(name), after.get(name)
+        if was is not None and now is not None and (was.id, was.filemode) == (now.id, now.filemode):
+            continue
+        was_tree, now_tree = _as_tree(was), _as_tree(now)
+        if was_tree is not None or now_tree is not None:
+            yield from _differences(was_tree, now_tree, f"{prefix}{name}/")
+        if now is not None and now_tree is None:
+            yield f"{prefix}{name}", str(now.id)
+        elif was is not None and was_tree is None:
+            yield f"{prefix}{name}", None
+
+
+class FolderSnapshot:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read(self, path: str) -> bytes | None:
+        file = self.root / path
+        return file.read_bytes() if self.exists(path) and file.is_file() else None
+
+    def exists(self, path: str) -> bool:
+        # Unlike Path.exists, this is False for names too long or odd for the file system.
+        return os.path.exists(self.root / path)  # noqa: PTH110
+
+    def version(self, folder: str) -> str | None:
+        return None
+
+    def files(self, folder: str) -> dict[str, str]:
+        found = {}
+        for parent, folders, names in os.walk(self.root / folder):
+            folders[:] = [name for name in folders if name != ".git"]
+            for file in (Path(parent, name) for name in names):
+                stat = file.lstat()
+                version = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+                found[file.relative_to(self.root).as_posix()] = version
+        return found
