@@ -1,0 +1,49 @@
+"""From a file's bytes to its evidence."""
+
+import hashlib
+
+from wikigate.errors import RefusedError
+from wikigate.sources.document import Document
+from wikigate.sources.evidence import Evidence
+from wikigate.sources.refusals import refuse_unreadable
+from wikigate.sources.registry import format_of, release_of, suffix_of
+
+
+def reader_for(path: str) -> str:
+    """`Evidence.reader` of this path, but for a suffix that is added when OCR was run."""
+    return format_of(path).reader
+
+
+def extract(path: str, data: bytes) -> Evidence:
+    try:
+        refuse_unreadable(path, data)
+        document = _read(path, data)
+        lines = document.lines()
+        if all(line.startswith("@") for line in lines):
+            advice = "it is empty of readable text. Add its content, or remove it."
+            raise RefusedError(" ".join([advice, *document.warnings]))
+    except RefusedError as error:
+        raise RefusedError(f"{path}: {error}") from error
+    blob = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    blob.update(data)
+    return Evidence(
+        lines=(f"@source {path} {blob.hexdigest()}", *lines),
+        reader=reader_for(path) + ("+" + release_of("rapidocr") if document.used_ocr else ""),
+        warnings=document.warnings,
+        secrets=tuple(sorted(document.secrets)),
+    )
+
+
+def _read(path: str, data: bytes) -> Document:
+    document, read = Document(), format_of(path).load()
+    try:
+        read(data, document)
+    except (RefusedError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        # Parsers fail in every way on broken input, and their messages may quote a secret.
+        raise RefusedError(
+            f"it is damaged, or not really a .{suffix_of(path)} file ({type(error).__name__}). "
+            "Download or export it again."
+        ) from error
+    return document

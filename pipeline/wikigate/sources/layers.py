@@ -1,0 +1,90 @@
+"""Every text that a file holds, shown or not, for the search for secrets."""
+
+import html
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import unquote
+
+from wikigate.errors import RefusedError
+from wikigate.sources import limits
+from wikigate.sources.characters import visible
+from wikigate.sources.refusals import ZIP
+from wikigate.sources.registry import format_of
+
+_DEEPEST = 4
+_CHUNK = 4_000_000
+_OVERLAP = 30_000
+_TAG = re.compile(r"<[^<>]*>")
+_BLOCK_END = re.compile(r"</(?:\w+:)?(?:p|h\d?|si|c|td|li|div)>|<(?:\w+:)?(?:br|tab)\b[^<>]*>")
+_ESCAPE = re.compile(r"\\(?:[nrt]|par\b|line\b)")
+_RTF_CONTROL = re.compile(r"\\[a-z]+-?\d* ?|[{}\r\n]")
+
+
+def text_layers(path: str, data: bytes) -> Iterator[str]:
+    unpacked = 0
+    pending = [(iter([(path, data)]), 0)]
+    while pending:
+        files, depth = pending.pop()
+        for name, content in files:
+            unpacked += len(content)
+            try:
+                limits.UNPACKED_BYTES.check(unpacked)
+            except RefusedError as error:
+                raise RefusedError(f"{path}: {error}") from None
+            yield from _readings(content)
+            if b"%PDF-" in content[:1024]:
+                from wikigate.sources.readers.pdf import all_text
+
+                yield from all_text(content)
+            if depth < _DEEPEST:
+                pending.append((_parts(name, content), depth + 1))
+
+
+def _readings(data: bytes) -> Iterator[str]:
+    """Tokens are ASCII, so dropping NUL bytes reads UTF-16 as well as any 8-bit encoding."""
+    for start in range(0, len(data), _CHUNK):
+        chunk = data[start : start + _CHUNK + _OVERLAP]
+        if b"\0" in chunk:
+            yield chunk.decode("latin-1")
+            yield chunk.replace(b"\0\0", b"\n").replace(b"\0", b"").decode("latin-1")
+            # Binary formats put a length right before a string, and it may look like a letter.
+            yield re.sub(rb"(?<=[^\0])\0(?=[^\0])|(\0)", _nul_as_gap, chunk).decode("latin-1")
+            continue
+        text = chunk.decode("utf-8", "replace")
+        yield text
+        yield _ESCAPE.sub("\n", unquote(text)).replace("\\_", "_")
+        yield visible(html.unescape(_TAG.sub("", _BLOCK_END.sub("\n", text))))[0]
+        if data.startswith(b"{\\rtf"):
+            yield _RTF_CONTROL.sub("", re.sub(r"\\(?:par|line|cell)\b", " ", text))
+
+
+def _nul_as_gap(match: re.Match[bytes]) -> bytes:
+    return b"\n" if match[1] else b""
+
+
+def _parts(path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+    most = limits.UNPACKED_BYTES.maximum + 1
+    if data.startswith(ZIP):
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for entry in archive.infolist():
+                # An encrypted or broken member must not hide the others.
+                with suppress(zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+                    yield entry.filename, archive.open(entry).read(most)
+    elif b"%PDF-" in data[:1024]:
+        for stream in re.finditer(rb"stream\r?\n(.*?)(?:endstream|\Z)", data, re.DOTALL):
+            if not re.search(
+                rb"/Subtype ?/Image", data[max(0, stream.start() - 300) : stream.start()]
+            ):
+                with suppress(zlib.error):
+                    yield "", zlib.decompressobj().decompress(stream[1], most)
+    elif format_of(path).name == "mail":
+        from email import message_from_bytes, policy
+
+        for part in message_from_bytes(data, policy=policy.default).walk():
+            yield "", "\n".join(map(str, part.values())).encode(errors="replace")
+            if isinstance(payload := part.get_payload(decode=True), bytes):
+                yield part.get_filename() or "", payload

@@ -1,0 +1,30 @@
+"""The sizes past which a source is refused. docs/sources.md lists them."""
+
+from dataclasses import dataclass
+
+from wikigate.errors import RefusedError
+
+
+@dataclass(frozen=True)
+class Limit:
+    maximum: int
+    unit: str
+
+    def check(self, amount: int) -> None:
+        if amount > self.maximum:
+            raise RefusedError(
+                f"it is over the limit of {self.maximum:,} {self.unit}. "
+                "Split it into smaller files."
+            )
+
+
+FILE_BYTES = Limit(100_000_000, "bytes")
+TEXT_BYTES = Limit(30_000_000, "bytes for a text format")
+UNPACKED_BYTES = Limit(400_000_000, "bytes when unpacked")
+XML_ELEMENTS = Limit(2_000_000, "markup elements in one part")
+PAGES = Limit(5_000, "pages")
+OCR_PAGES = Limit(300, "scanned pages")
+PIXELS = Limit(80_000_000, "pixels")
+CELLS = Limit(3_000_000, "table cells")
+LINES = Limit(1_000_000, "lines of evidence")
+CHARACTERS = Limit(60_000_000, "characters of evidence")

@@ -1,0 +1,1 @@
+"""One reader per format: `read(data, document)` writes what a person would see."""

@@ -1,0 +1,234 @@
+"""HTML as a browser shows it, without the site around the page."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from wikigate.sources import limits
+from wikigate.sources.characters import HARD_BREAK, subscript, superscript
+from wikigate.sources.decoding import decode
+from wikigate.sources.document import HIDDEN, PICTURES, STRUCK, Document
+from wikigate.sources.readers.css import Style, Styles
+from wikigate.sources.tables import Cell, grid_of
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+BLOCKS = frozenset(
+    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption "
+    "figure footer form header hgroup hr legend li main nav ol p pre section summary table tbody "
+    "td tfoot th thead tr ul".split()
+).union(_HEADINGS)
+_NOT_TEXT = frozenset("head title style script button select datalist rp rt annotation".split())
+_EMBEDDED = frozenset("img svg canvas video audio iframe object embed".split())
+_NAVIGATION_ROLES = ("navigation", "banner", "contentinfo", "search", "menu", "dialog")
+_NAVIGATION_NAME = re.compile(
+    r"(?:^| )(?:(?:site-|main-|top-)?(?:nav|navbar|navigation|footer)|breadcrumbs?|skip-link"
+    r"|cookie-(?:banner|notice|consent|bar)|headerlink|mw-editsection)(?: |$)"
+)
+_NAVIGATION = "navigation and other parts around the page's main content"
+
+
+def read(data: bytes, document: Document) -> None:
+    write(decode(data), document, is_web_page=True)
+
+
+def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str = "") -> None:
+    limits.XML_ELEMENTS.check(markup.count("<") // 2)
+    tree = LexborHTMLParser(markup)
+    root = tree.body
+    if root is None:
+        return
+    if is_web_page:
+        mains = tree.css("main:not([hidden]), [role=main]:not(main)")
+        if len(mains) == 1 and mains[0].text(strip=True):
+            document.leave_out(_NAVIGATION, root.text(strip=True) != mains[0].text(strip=True))
+            root = mains[0]
+        if (title := tree.css_first("head > title")) and not root.css_first("h1"):
+            document.heading(1, title.text())
+    page = _Page(document, Styles(tree, stylesheet), is_web_page)
+    page.children(root)
+    page.flush()
+
+
+class _Page:
+    def __init__(self, document: Document, styles: Styles, is_web_page: bool) -> None:
+        self.document = document
+        self.styles = styles
+        self.is_web_page = is_web_page
+        self.text: list[str] = []
+        self.item_number: str | None = None
+        # Inside a cell or heading, blocks are only breaks in one text.
+        self.is_inline = False
+
+    def flush(self) -> None:
+        if self.is_inline:
+            self.text.append(HARD_BREAK)
+            return
+        text, self.text = "".join(self.text), []
+        if self.item_number is None:
+            self.document.paragraph(text)
+        elif text.strip():
+            self.document.item(text, self.item_number)
+            self.item_number = None
+
+    def children(self, parent: LexborNode) -> None:
+        for node in parent.iter(include_text=True):
+            if node.is_text_node:
+                self.text.append(node.text_content or "")
+            elif node.is_comment_node:
+                self.document.leave_out("hidden text in HTML comments")
+            elif node.is_element_node and (style := self.shown(node)) is not None:
+                self.element(node, style)
+
+    def inline(self, node: LexborNode) -> str:
+        outer = self.text, self.is_inline
+        self.text, self.is_inline = [], True
+        self.children(node)
+        text = "".join(self.text)
+        self.text, self.is_inline = outer
+        return text
+
+    def shown(self, node: LexborNode) -> Style | None:
+        """The element's style; None, with a note for the reviewer, if it is left out."""
+        tag, style = node.tag, self.styles.of(node)
+        if tag in _NOT_TEXT:
+            return None
+        decoration = style.get("text-decoration", "") + style.get("text-decoration-line", "")
+        if tag in _EMBEDDED:
+            reason = PICTURES
+        elif self.is_web_page and _is_navigation(node):
+            reason = _NAVIGATION
+        elif _is_hidden(node) or self.styles.hides(node, style):
+            reason = HIDDEN
+        elif tag in ("del", "s", "strike") or "line-through" in decoration:
+            reason = STRUCK
+        else:
+            return style
+        self.document.leave_out(reason)
+        return None
+
+    def element(self, node: LexborNode, style: Style) -> None:
+        tag, alignment = node.tag, style.get("vertical-align")
+        if tag == "br":
+            self.text.append(HARD_BREAK)
+        elif tag == "sup" or alignment == "super":
+            self.text.append(self.raised(node))
+        elif tag == "sub" or alignment == "sub":
+            self.text.append(subscript(self.inline(node)))
+        elif tag == "math" and (formula := _formula(node)):
+            self.text.append(formula)
+        elif tag == "input" and node.attributes.get("type") == "checkbox":
+            self.text.append("[x] " if "checked" in node.attributes else "[ ] ")
+        elif tag in BLOCKS or style.get("display") in ("block", "flex"):
+            self.flush()
+            self.block(node)
+            self.flush()
+        else:
+            self.children(node)
+
+    def raised(self, node: LexborNode) -> str:
+        text = self.inline(node)
+        if "footnote-definition-label" in (node.attributes.get("class") or ""):
+            self.item_number = f"[{text}]"
+            return ""
+        is_note = node.css_first("a[href]") or (node.parent and node.parent.tag == "a")
+        return f"[{text.strip('[] ')}]" if is_note else superscript(text)
+
+    def block(self, node: LexborNode) -> None:
+        tag = node.tag or ""
+        if self.is_inline:
+            self.children(node)
+        elif tag in _HEADINGS:
+            self.document.heading(_HEADINGS[tag], self.inline(node))
+        elif tag == "pre":
+            self.document.code(self.inline(node))
+        elif tag in ("ol", "ul"):
+            self.items(node)
+        elif tag == "table" and not _is_layout(node):
+            self.table(node)
+        else:
+            self.children(node)
+
+    def items(self, parent: LexborNode) -> None:
+        number = _integer(parent, "start")
+        for node in parent.iter(include_text=True):
+            if node.is_text_node:
+                self.text.append(node.text_content or "")
+            elif node.is_element_node and (style := self.shown(node)) is not None:
+                if node.tag == "li":
+                    self.flush()
+                    number = _integer(node, "value", number)
+                    is_decimal = parent.tag == "ol" and parent.attributes.get("type") in (None, "1")
+                    self.item_number = f"{number}." if is_decimal else ""
+                    number += 1
+                self.element(node, style)
+                self.item_number = None
+
+    def shown_children(self, parent: LexborNode) -> list[LexborNode]:
+        return [n for n in parent.iter() if n.is_element_node and self.shown(n) is not None]
+
+    def table(self, table: LexborNode) -> None:
+        rows: list[list[Cell]] = []
+        header_rows, has_row_names = 0, True
+        for section in self.shown_children(table):
+            if section.tag == "caption":
+                self.document.paragraph(self.inline(section))
+                continue
+            for row in self.shown_children(section):
+                nodes = [node for node in row.iter() if node.tag in ("td", "th")]
+                cells = [self.cell(node) for node in nodes]
+                tags = [node.tag for node, c in zip(nodes, cells, strict=True) if c.text.strip()]
+                if len(cells) == 1 and cells[0].columns > 1 and not rows:
+                    self.document.paragraph(cells[0].text)
+                elif cells:
+                    if header_rows == len(rows) and (section.tag == "thead" or set(tags) == {"th"}):
+                        header_rows += 1
+                    has_row_names &= nodes[0].tag == "th"
+                    rows.append(cells)
+        is_marked = 0 < header_rows < len(rows) or (has_row_names and not header_rows)
+        self.document.table(grid_of(rows), header_rows if is_marked else None)
+
+    def cell(self, node: LexborNode) -> Cell:
+        text = "" if self.shown(node) is None else self.inline(node)
+        return Cell(text, min(_integer(node, "colspan") or 1, 1000), _integer(node, "rowspan"))
+
+
+def _integer(node: LexborNode, attribute: str, default: int = 1) -> int:
+    value = (node.attributes.get(attribute) or "").strip()
+    return int(value) if value.isdecimal() and len(value) < 10 else default
+
+
+def _formula(node: LexborNode) -> str:
+    source = node.css_first("annotation")
+    return source.text() if source else node.attributes.get("alttext") or ""
+
+
+def _is_hidden(node: LexborNode) -> bool:
+    return (
+        "hidden" in node.attributes
+        or node.tag in ("template", "noscript", "noembed", "noframes")
+        or (node.tag == "dialog" and "open" not in node.attributes)
+    )
+
+
+def _is_navigation(node: LexborNode) -> bool:
+    attributes = node.attributes
+    if node.tag == "nav" or attributes.get("role") in _NAVIGATION_ROLES:
+        return True
+    if node.tag in ("header", "footer"):
+        ancestor = node.parent
+        while ancestor and ancestor.tag not in ("article", "main", "section", "blockquote"):
+            ancestor = ancestor.parent
+        return ancestor is None and not node.css_first("h1")
+    names = f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
+    return node.tag != "section" and bool(_NAVIGATION_NAME.search(names))
+
+
+def _is_layout(table: LexborNode) -> bool:
+    """Mail and old sites arrange whole pages with tables."""
+    if table.attributes.get("role") == "presentation":
+        return True
+    if any(cell.tag == "th" for part in table.iter() for row in part.iter() for cell in row.iter()):
+        return False
+    return bool(table.css_first("td table, td h1, td h2, td pre")) or not (
+        table.css_first("td + td") and table.css_first("tr + tr, thead")
+    )

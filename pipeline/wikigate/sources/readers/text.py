@@ -1,0 +1,86 @@
+"""Plain text: wrapped prose is rejoined, while lists, logs and fields keep their lines."""
+
+import re
+
+from wikigate.sources.decoding import decode
+from wikigate.sources.document import Document
+from wikigate.sources.wrapping import (
+    BULLET,
+    LABELLED,
+    NUMBERED,
+    dangles,
+    ends_sentence,
+    is_unspaced,
+    join_lines,
+    vocabulary_of,
+)
+
+_RULE = re.compile(r"([-=~_*])\1{2,}|[-+=| :]{5,}")
+_COLUMN_GAP = re.compile(r"\t+| {2,}| ?\| ?")
+_TIMESTAMP = re.compile(r"\[?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d?:\d\d")
+
+
+def read(data: bytes, document: Document) -> None:
+    write(decode(data), document)
+
+
+def write(text: str, document: Document) -> None:
+    lines = [line.strip() for line in document.redacted(text).splitlines()]
+    vocabulary = vocabulary_of(lines) if "-\n" in text else None
+    block: list[str] = []
+    for line in [*lines, ""]:
+        if line and not _RULE.fullmatch(line):
+            block.append(line)
+        elif len(block) == 1 and line[:3] in ("===", "---", "~~~") and not _is_row(block[0]):
+            document.heading(1 if line[0] == "=" else 2, block.pop())
+        elif block and not (line and _is_row(block[-1])):
+            _write_block(block, vocabulary, document)
+            block = []
+
+
+def _cells(line: str) -> list[str]:
+    return line.split("\t") if "\t" in line else _COLUMN_GAP.split(line.strip("| "))
+
+
+def _is_row(line: str) -> bool:
+    cells = _cells(line)
+    is_list = len(cells) == 2 and (BULLET.match(line) or NUMBERED.match(cells[0] + " "))
+    return len(cells) > 1 and not is_list and not any(map(ends_sentence, cells[:-1]))
+
+
+def _write_block(lines: list[str], vocabulary: set[str] | None, document: Document) -> None:
+    if len(lines) > 1 and all(map(_is_row, lines)) and len({len(_cells(x)) for x in lines}) == 1:
+        document.table([_cells(line) for line in lines])
+        return
+    width = max(map(len, lines))
+    is_prose = any(map(ends_sentence, lines))
+    groups = [[lines[0]]]
+    for line in lines[1:]:
+        if _reads_on(groups[-1], line, width, is_prose):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    for group in groups:
+        text = join_lines(group, vocabulary)
+        if bullet := BULLET.match(text):
+            document.item(text[bullet.end() :])
+        elif NUMBERED.match(text):
+            document.item(text)
+        else:
+            document.paragraph(text)
+
+
+def _reads_on(group: list[str], line: str, width: int, is_prose: bool) -> bool:
+    previous = group[-1]
+    if BULLET.match(line) or (LABELLED.match(line) and LABELLED.match(group[0])):
+        return False
+    if dangles(previous) or previous.endswith("\xad"):
+        return True
+    if NUMBERED.match(line) or _TIMESTAMP.match(line) or previous.startswith("#"):
+        return False
+    if is_unspaced(previous[-1]):
+        return is_prose and len(previous) >= 0.8 * width
+    if line[0].islower():
+        return is_prose or (len(previous) >= 50 and previous.count(" ") > 6)
+    is_full = len(previous) + len(line.partition(" ")[0]) >= 0.85 * width
+    return is_prose and is_full and 30 <= width <= 200

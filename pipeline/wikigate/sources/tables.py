@@ -1,0 +1,151 @@
+"""Tables as lines that each carry their column names."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from wikigate.sources import limits
+
+Row = Sequence[str]
+
+_VALUE = re.compile(r"[-+−(]?[^\w\s]?\s?\d[\d.,' :/-]*\s?[^\w\s]{0,2}|\S+@\S+\.\w+")
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}")
+
+
+class Spanned(str):
+    """The text of a merged cell, repeated in a column to the right of its first."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+def grid_of(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
+    """Lay out cells that span rows and columns, as HTML does."""
+    grid: list[list[str]] = []
+    hanging: dict[int, tuple[str, int]] = {}
+    size = 0
+    for cells in rows:
+        placed = {column: text for column, (text, _) in hanging.items()}
+        hanging = {column: (text, left - 1) for column, (text, left) in hanging.items() if left > 1}
+        column = 0
+        for cell in cells:
+            while column in placed:
+                column += 1
+            limits.CELLS.check(size + column + cell.columns)
+            for offset in range(cell.columns):
+                placed[column] = Spanned(cell.text) if offset else cell.text
+                if cell.rows > 1:
+                    hanging[column] = (placed[column], cell.rows - 1)
+                column += 1
+        grid.append([placed.get(index, "") for index in range(max(placed, default=-1) + 1)])
+        size += len(grid[-1])
+        limits.CELLS.check(size)
+    return grid
+
+
+def table_lines(rows: Sequence[Row], header_rows: int | None = None) -> Iterator[str]:
+    """`header_rows` is how many rows the source marks as column names; None if it does not say."""
+    if header_rows is not None:
+        yield from _named(rows[:header_rows], rows[header_rows:])
+        return
+    for table in _stacked_tables(rows):
+        start = _title_rows(table)
+        yield from _named([], table[:start])
+        end = start + _header_rows(table[start : start + 20])
+        yield from _named(table[start:end], table[end:])
+
+
+def is_value(cell: str) -> bool:
+    return len(cell) < 60 and bool(_VALUE.fullmatch(cell.strip()))
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell and not isinstance(cell, Spanned) and not cell.isspace()]
+
+
+def _stacked_tables(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """A blank row starts a new table if column names follow it, and is only spacing otherwise."""
+    table: list[Row] = []
+    after_blank = False
+    for index, row in enumerate(rows):
+        if not _filled(row):
+            after_blank = True
+            continue
+        if after_blank and table and _starts_table(table[-1], rows[index : index + 6]):
+            yield table
+            table = []
+        table.append(row)
+        after_blank = False
+    yield table
+
+
+def _starts_table(above: Row, rows: Sequence[Row]) -> bool:
+    wide = [row for row in rows if len(_filled(row)) > 1]
+    if len(wide) < 2 or not _is_names(wide[0]):
+        return False
+    values_stop = any(is_value(old) and new for old, new in zip(above, wide[0], strict=False))
+    return values_stop or len(_filled(wide[0])) > len(_filled(above)) and not _is_names(wide[1])
+
+
+def _title_rows(table: Sequence[Row]) -> int:
+    """How many rows of titles and notes stand above the table proper."""
+    width = max((len(_filled(row)) for row in table[:50]), default=0)
+    for index, row in enumerate(table[:50]):
+        filled = _filled(row)
+        covered = sum(map(bool, row))
+        is_group_header = covered > len(filled) and (len(filled) > 1 or not row[0])
+        is_note = len(filled) == 1 and (width > 2 or row[0]) or filled[0].endswith(":")
+        if (covered * 2 > width or is_group_header) and (not is_note or is_group_header):
+            return index
+    return 0
+
+
+def _is_names(row: Row) -> bool:
+    filled = _filled(row)
+    values = [cell for cell in filled if is_value(cell)]
+    if len(values) > 1 and all(_PERIOD.fullmatch(cell) for cell in values):
+        return not is_value(row[0])
+    return bool(filled) and not values and all(len(cell) <= 150 for cell in filled)
+
+
+def _header_rows(table: Sequence[Row]) -> int:
+    if len(table) < 2 or max(len(_filled(row)) for row in table) < 2 or not _is_names(table[0]):
+        return 0
+    if all(row and row[0].endswith(":") for row in table[:2]):
+        return 0
+    count = 1
+    while (
+        count < min(3, len(table) - 1)
+        and any(isinstance(cell, Spanned) for cell in table[count - 1])
+        and _is_names([cell for cell in table[count] if not _PERIOD.fullmatch(cell)] or ["year"])
+    ):
+        count += 1
+    return count
+
+
+def _named(header: Sequence[Row], body: Sequence[Row]) -> Iterator[str]:
+    width = max(map(len, header), default=0)
+    names = [
+        " ".join(dict.fromkeys(filter(None, (_flat(row[i]) for row in header if i < len(row)))))
+        for i in range(width)
+    ]
+    if not body:
+        yield " | ".join(filter(None, names))
+    labels = [name.removesuffix(":") + ": " if name else "" for name in names]
+    for row in body:
+        is_banner = len(row) > 1 and isinstance(row[1], Spanned) and len(_filled(row)) == 1
+        yield " | ".join(
+            (labels[index] if index < width and not is_banner else "") + text
+            for index, cell in enumerate(row)
+            if (text := _flat(cell)) and not isinstance(cell, Spanned)
+        )
+
+
+def _flat(cell: str) -> str:
+    return " ".join(cell.split())
