@@ -1,0 +1,216 @@
+"""What wikigate asks of GitHub's REST API."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from urllib.parse import quote
+
+from wikigate.forges.github.address import Address
+from wikigate.forges.github.client import Client, Json
+from wikigate.forges.github.merging import merge
+from wikigate.forges.github.models import (
+    Comment,
+    FailingChecks,
+    Issue,
+    IssuesDisabled,
+    IssueState,
+    MergeResult,
+    Permission,
+    Pull,
+    Review,
+    Settings,
+    StatusState,
+)
+from wikigate.forges.github.settings import read_settings
+
+TITLE_LIMIT = 256
+BODY_LIMIT = 65_536
+STATUS_DESCRIPTION_LIMIT = 140
+
+_PASSING = ("success", "neutral", "skipped")
+
+
+class GitHub:
+    """Titles and status descriptions are shortened to fit; a body over BODY_LIMIT is refused."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self._client = Client(address)
+
+    @cached_property
+    def _repository(self) -> Json:
+        return dict(self._client.get("").data)
+
+    def default_branch(self) -> str:
+        return str(self._repository["default_branch"])
+
+    def settings(self, base: str | None = None) -> Settings:
+        """Protection is read for `base`, or else the default branch."""
+        return read_settings(self._client, self.default_branch(), base or self.default_branch())
+
+    def permission(self, login: str) -> Permission:
+        reply = self._client.get(f"/collaborators/{_segment(login)}/permission", expect=(404,))
+        permission: Permission = reply.data["permission"] if reply.ok else "none"
+        return permission
+
+    def open_pulls(self) -> list[Pull]:
+        """Oldest first."""
+        query = {"state": "open", "sort": "created", "direction": "asc"}
+        return list(map(Pull.from_json, self._client.pages("/pulls", query)))
+
+    def closed_pulls(self) -> Iterator[Pull]:
+        """Closed or merged, most recently updated first, fetched as they are needed."""
+        query = {"state": "closed", "sort": "updated", "direction": "desc"}
+        return map(Pull.from_json, self._client.pages("/pulls", query))
+
+    def pull(self, number: int) -> Pull:
+        return Pull.from_json(self._client.get(f"/pulls/{number}").data)
+
+    def pulls_for(self, branch: str) -> list[Pull]:
+        """Those from this repository's own `branch`, in any state, newest first."""
+        return list(map(Pull.from_json, self._pulls_from(branch, "all")))
+
+    def _pulls_from(self, branch: str, state: str) -> Iterator[Json]:
+        # The owner's present name: after a transfer the old one still reaches the repository.
+        query = {"state": state, "head": f"{self._repository['owner']['login']}:{branch}"}
+        for data in self._client.pages("/pulls", query):
+            pull = Pull.from_json(data)
+            if pull.branch == branch and not pull.from_fork:
+                yield data
+
+    def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
+        """Open a pull request, or return the one already open, unchanged."""
+
+        def existing() -> Json | None:
+            pulls = self._pulls_from(branch, "open")
+            return next((data for data in pulls if data["base"]["ref"] == base), None)
+
+        request = {"head": branch, "base": base, "title": _clip(title, TITLE_LIMIT), "body": body}
+        reply = self._client.write("POST", "/pulls", request, expect=(422,), look=existing)
+        data = existing() if "already exists" in reply.message else reply.data
+        if data is None:
+            raise self._client.error("POST", "/pulls", reply)
+        return Pull.from_json(data)
+
+    def update_pull(self, number: int, title: str, body: str) -> Pull:
+        return self._edit_pull(number, {"title": _clip(title, TITLE_LIMIT), "body": body})
+
+    def close_pull(self, number: int) -> Pull:
+        return self._edit_pull(number, {"state": "closed"})
+
+    def _edit_pull(self, number: int, changes: Json) -> Pull:
+        return Pull.from_json(self._client.write("PATCH", f"/pulls/{number}", changes).data)
+
+    def merge_pull(self, number: int, sha: str, title: str) -> MergeResult:
+        """Merge only if the head is still `sha`. No text of the pull request enters the commit."""
+        return merge(self._client, self._repository, number, sha, title)
+
+    def set_labels(self, pull: Pull, wanted: Collection[str], managed_prefix: str) -> None:
+        """Add the wanted labels, and remove the others that start with `managed_prefix`."""
+        path = f"/issues/{pull.number}/labels"
+        # GitHub ignores case in label names.
+        present = {label.casefold(): label for label in pull.labels}
+        needed = {label.casefold(): label for label in wanted}
+        if missing := sorted(needed[key] for key in needed.keys() - present.keys()):
+            self._client.write("POST", path, {"labels": missing})
+        for key in sorted(present.keys() - needed.keys()):
+            if key.startswith(managed_prefix.casefold()):
+                self._client.write("DELETE", f"{path}/{_segment(present[key])}", expect=(404,))
+
+    def request_reviewers(self, number: int, owners: Iterable[str]) -> list[str]:
+        """Ask each "@user" or "@org/team" for a review. Returns those who could not be asked."""
+        # One call each, since one unknown name makes GitHub refuse the whole list.
+        return [owner for owner in dict.fromkeys(owners) if not self._ask(number, owner)]
+
+    def _ask(self, number: int, owner: str) -> bool:
+        if not owner.startswith("@"):
+            return False
+        user, _, team = owner[1:].partition("/")
+        request = {"team_reviewers": [team]} if team else {"reviewers": [user]}
+        path = f"/pulls/{number}/requested_reviewers"
+        return self._client.write("POST", path, request, expect=(403, 404, 422)).ok
+
+    def reviews(self, number: int) -> list[Review]:
+        """Oldest first; a later review by the same person replaces their earlier verdict."""
+        return list(map(Review.from_json, self._client.pages(f"/pulls/{number}/reviews")))
+
+    def comments(self, number: int) -> list[Comment]:
+        """Oldest first."""
+        return list(map(Comment.from_json, self._client.pages(f"/issues/{number}/comments")))
+
+    def comment(self, number: int, body: str) -> Comment:
+        path = f"/issues/{number}/comments"
+
+        def posted() -> Json | None:
+            # Only the newest counts: the same words may rightly have been said before.
+            newest = list(self._client.pages(path))[-1:]
+            return next((data for data in newest if _same_text(data.get("body"), body)), None)
+
+        return Comment.from_json(self._client.write("POST", path, {"body": body}, look=posted).data)
+
+    def set_status(self, sha: str, state: StatusState, description: str, context: str) -> None:
+        # GitHub refuses four-byte characters here.
+        description = "".join(char for char in description if ord(char) <= 0xFFFF)
+        description = _clip(description, STATUS_DESCRIPTION_LIMIT)
+        request = {"state": state, "description": description, "context": context}
+
+        def posted() -> Json | None:
+            return next((s for s in self._statuses(sha) if request.items() <= s.items()), None)
+
+        self._client.write("POST", f"/statuses/{_segment(sha)}", request, look=posted)
+
+    def statuses(self, sha: str) -> dict[str, StatusState]:
+        """The newest state of each context."""
+        return {status["context"]: status["state"] for status in self._statuses(sha)}
+
+    def _statuses(self, sha: str) -> Iterator[Json]:
+        return self._client.pages(f"/commits/{_segment(sha)}/status", key="statuses")
+
+    def failing_checks(self, sha: str) -> FailingChecks:
+        """Statuses and check runs that have not passed. One that never started is in neither."""
+        runs = self._client.pages(f"/commits/{_segment(sha)}/check-runs", key="check_runs")
+        # A workflow started twice leaves both runs on the commit; the later one counts.
+        latest = {
+            (run["name"], (run["app"] or {}).get("id")): run["conclusion"] or "pending"
+            for run in sorted(runs, key=lambda run: run["id"])
+        }
+        states = [*self.statuses(sha).items(), *((key[0], state) for key, state in latest.items())]
+        failed = {name for name, state in states if state not in (*_PASSING, "pending")}
+        pending = {name for name, state in states if state == "pending"}
+        return FailingChecks(tuple(sorted(failed)), tuple(sorted(pending - failed)))
+
+    def find_issue(self, label: str) -> Issue | None:
+        """The newest open issue with this label, else the newest closed one."""
+        listed = self._client.pages("/issues", {"labels": label, "state": "all"}, expect=(410,))
+        issues = [Issue.from_json(data) for data in listed if "pull_request" not in data]
+        return max(issues, key=lambda issue: (issue.state == "open", issue.number), default=None)
+
+    def create_issue(self, title: str, body: str, label: str) -> Issue | IssuesDisabled:
+        request = {"title": _clip(title, TITLE_LIMIT), "body": body, "labels": [label]}
+
+        def created() -> Json | None:
+            for data in islice(self._client.pages("/issues"), 100):
+                same = data["title"] == request["title"] and _same_text(data.get("body"), body)
+                if same and "pull_request" not in data:
+                    return data
+            return None
+
+        reply = self._client.write("POST", "/issues", request, expect=(410,), look=created)
+        return Issue.from_json(reply.data) if reply.ok else IssuesDisabled()
+
+    def update_issue(self, number: int, body: str, state: IssueState) -> Issue | IssuesDisabled:
+        request = {"body": body, "state": state}
+        reply = self._client.write("PATCH", f"/issues/{number}", request, expect=(410,))
+        return Issue.from_json(reply.data) if reply.ok else IssuesDisabled()
+
+
+def _segment(text: str) -> str:
+    return quote(text, safe="")
+
+
+def _clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _same_text(stored: str | None, sent: str) -> bool:
+    return (stored or "").strip() == sent.strip()

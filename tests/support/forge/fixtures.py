@@ -1,0 +1,29 @@
+"""Fixtures to load with `from tests.support.forge.fixtures import *`."""
+
+import pytest
+
+from tests.support.forge import FakeGitHub, skip_waiting
+from wikigate.forges.github.api import GitHub
+
+__all__ = ["fake", "github", "waits"]
+
+
+@pytest.fixture
+def waits():
+    with skip_waiting() as waits:
+        yield waits
+
+
+@pytest.fixture
+def fake(waits, monkeypatch):
+    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    with FakeGitHub() as fake:
+        fake.commit("main", {"README.md": "A wiki.\n"})
+        yield fake
+
+
+@pytest.fixture
+def github(fake):
+    return GitHub(fake.address)
