@@ -1,10 +1,18 @@
 """Evidence: a source as numbered lines, which is all that a claim may cite."""
 
+import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 _POSITION_LABELS = {"@page": "p. ", "@slide": "slide ", "@sheet": "sheet ", "@time": ""}
+
+
+def blob_id(data: bytes) -> str:
+    """The id that git gives to this content."""
+    digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()
 
 
 def unescaped(line: str) -> str:
@@ -24,6 +32,10 @@ class Evidence:
     @classmethod
     def parse(cls, stored: str) -> "Evidence":
         return cls(tuple(stored.replace("\r\n", "\n").removesuffix("\n").split("\n")))
+
+    def at(self, path: str, blob: str) -> "Evidence":
+        """The same lines, for a source with another path or blob id."""
+        return replace(self, lines=(f"@source {path} {blob}", *self.lines[1:]))
 
     def serialize(self) -> str:
         return "\n".join(self.lines) + "\n"

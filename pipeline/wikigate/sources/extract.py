@@ -1,10 +1,8 @@
 """From a file's bytes to its evidence."""
 
-import hashlib
-
 from wikigate.errors import RefusedError
 from wikigate.sources.document import Document
-from wikigate.sources.evidence import Evidence
+from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.refusals import refuse_unreadable
 from wikigate.sources.registry import format_of, release_of, suffix_of
 
@@ -24,10 +22,8 @@ def extract(path: str, data: bytes) -> Evidence:
             raise RefusedError(" ".join([advice, *document.warnings]))
     except RefusedError as error:
         raise RefusedError(f"{path}: {error}") from error
-    blob = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
-    blob.update(data)
     return Evidence(
-        lines=(f"@source {path} {blob.hexdigest()}", *lines),
+        lines=(f"@source {path} {blob_id(data)}", *lines),
         reader=reader_for(path) + ("+" + release_of("rapidocr") if document.used_ocr else ""),
         warnings=document.warnings,
         secrets=tuple(sorted(document.secrets)),
