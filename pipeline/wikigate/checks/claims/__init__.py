@@ -4,6 +4,7 @@ from wikigate.checks.claims.citations import better_citation
 from wikigate.checks.claims.compare import compare_claims
 from wikigate.checks.claims.instructions import addresses_model
 from wikigate.checks.claims.labels import check_label
+from wikigate.checks.claims.source import instruction_lines
 from wikigate.checks.claims.support import check_claim
 from wikigate.checks.claims.verdict import ClaimCheck
 from wikigate.checks.claims.words import content_words
@@ -16,4 +17,5 @@ __all__ = [
     "check_label",
     "compare_claims",
     "content_words",
+    "instruction_lines",
 ]

@@ -2,15 +2,219 @@
 
 from typing import Literal
 
-from wikigate.checks.claims.words import WORD, content_words, fold
+from wikigate.checks.claims import lexicon
+from wikigate.checks.claims.common_words import is_common_word
+from wikigate.checks.claims.figure_rules import disagree
+from wikigate.checks.claims.reading import ADDRESS, Reading, Term, read
+from wikigate.checks.claims.stance_rules import check_stance, negations
+from wikigate.checks.claims.support import LONGEST_CLAIM
+from wikigate.checks.claims.words import WORD, fold, stem, word_set
 
 Relation = Literal["repeats", "contradicts", "unrelated"]
 
+# Small words that set what a statement applies to.
+_SCOPING = word_set("""
+    after before above below between during except if only over since under until up when while
+    more less fewer least most against
+""")
+_TENSES = [word_set("was were had did"), word_set("will would")]
+_CERTAINTY = [word_set("may can"), word_set("must shall"), word_set("should")]
+# Stems that name the measure itself, so "notice period" is about the notice.
+_MEASURES = word_set("period length durat term amount total number rate size level count")
+_ONCE_ONLY = word_set("""
+    acquire begin born build close complete deadline die due effect end establish expire found
+    incorporate invent launch open publish release retire sign start
+""")
+
 
 def compare_claims(new: str, old: str) -> Relation:
-    if WORD.findall(fold(new)) == WORD.findall(fold(old)):
+    """For two claims about one subject. When in doubt, they are unrelated."""
+    if WORD.findall(fold(new)) == WORD.findall(fold(old)) and _signs(new) == _signs(old):
         return "repeats"
-    differing = content_words(new) ^ content_words(old)
+    if max(len(new), len(old)) > LONGEST_CLAIM:
+        return "unrelated"
+    mine, theirs = read(new), read(old)
+    if not mine.terms or not theirs.terms:
+        return "unrelated"
+    if set(ADDRESS.findall(new)) <= set(ADDRESS.findall(old)) and _repeats(mine, theirs):
+        return "repeats"
+    if _same_scope(mine, theirs) and (_denies(mine, theirs) or _changes_figure(mine, theirs)):
+        return "contradicts"
+    return "unrelated"
+
+
+def _signs(text: str) -> list[str]:
+    """Punctuation that changes a figure."""
+    return [figure.text for figure in read(text[:LONGEST_CLAIM]).figures]
+
+
+def _same_term(one: Term, other: Term) -> bool:
+    if one.figures:
+        return all(
+            any(a.equals(b) and a.bound == b.bound and a.kind == b.kind for b in other.figures)
+            for a in one.figures
+        )
+    return one.key == other.key
+
+
+def _repeats(new: Reading, old: Reading) -> bool:
+    """The new terms are a run of the old ones, or the same with a phrase moved to the front."""
+    if len(new.terms) < 2 or any(check_stance(new, old)) or any(check_stance(old, new)):
+        return False
+    for marks in (_SCOPING, lexicon.NEGATIONS):
+        if marks.intersection(new.small_words) != marks.intersection(old.small_words):
+            return False
+    if _classes(new, _CERTAINTY) != _classes(old, _CERTAINTY):
+        return False
+    if _classes(new, _TENSES) != _classes(old, _TENSES):
+        return False
+    turns = [at for at, term in enumerate(new.terms) if at == 0 or term.pause]
+    return any(_is_within(new.terms[at:] + new.terms[:at], old) for at in turns) or any(
+        len(new.terms) == len(old.terms) and _is_within(old.terms[at:] + old.terms[:at], new)
+        for at, term in enumerate(old.terms)
+        if term.pause
+    )
+
+
+def _is_within(terms: tuple[Term, ...], old: Reading) -> bool:
+    """In order, from the old claim's subject on; what is skipped must not be a second statement."""
+    at = 0
+    for term in terms:
+        start = at
+        while at < len(old.terms) and not _same_term(term, old.terms[at]):
+            at += 1
+        if at == len(old.terms) or at - start > (3 if start else 0):
+            return False
+        skipped = old.terms[start : at + 1]
+        if any({"and", "but", "of"}.intersection(other.lead) for other in skipped) and at > start:
+            return False
+        roles = {"by", "to", "from"}
+        if roles.intersection(term.lead) != roles.intersection(old.terms[at].lead):
+            return False
+        at += 1
+    return True
+
+
+def _classes(reading: Reading, classes: list[frozenset[str]]) -> list[bool]:
+    return [not words.isdisjoint(reading.small_words) for words in classes]
+
+
+def _same_scope(one: Reading, other: Reading) -> bool:
+    if _classes(one, _TENSES) != _classes(other, _TENSES) and not (one.figures and other.figures):
+        return False
+    loose = lexicon.HEDGES - {"may"} | {w for w, rank in lexicon.QUANTIFIERS.items() if rank < 4}
+    if loose.intersection([*one.small_words, *other.small_words]) and not one.figures:
+        return False
+    return _SCOPING.intersection(one.small_words) == _SCOPING.intersection(other.small_words)
+
+
+def _words(reading: Reading) -> set[str]:
+    return reading.places.keys() - {"#"}
+
+
+def _unmatched(one: Reading, other: Reading) -> set[str]:
+    return {word for word in _words(one) if lexicon.synonyms(word).isdisjoint(other.places)}
+
+
+def _spare_figures(one: Reading, other: Reading) -> list[Term]:
+    return [
+        term
+        for term in one.terms
+        if term.figures and not any(_same_term(term, theirs) for theirs in other.terms)
+    ]
+
+
+def _denies(one: Reading, other: Reading) -> bool:
+    if _spare_figures(one, other) or _spare_figures(other, one) or len(_words(one)) < 2:
+        return False
+    mine, theirs = _unmatched(one, other), _unmatched(other, one)
+    flipped = len(negations(one.small_words)) % 2 != len(negations(other.small_words)) % 2
+    if not mine and not theirs:
+        return flipped and _classes(one, _CERTAINTY) == _classes(other, _CERTAINTY)
+    if flipped or len(mine) != 1 or len(theirs) != 1:
+        return False
+    word, opposite = mine.pop(), theirs.pop()
+    # "North depot" and "south depot" are two things; only what is said of a thing can be reversed.
+    at = one.places[word][0]
+    is_verb = one.terms[at].text.endswith(("s", "ed")) and at > 0
+    is_said = is_verb or one.pauses_before(at + 1) or bool(one.terms[at + 1].lead)
+    in_order = [t.key for t in one.terms if t.key != word] == [
+        t.key for t in other.terms if t.key != opposite
+    ]
+    return is_said and in_order and lexicon.are_opposites(word, opposite)
+
+
+def _changes_figure(one: Reading, other: Reading) -> bool:
+    mine, theirs = _spare_figures(one, other), _spare_figures(other, one)
+    if len(mine) != 1 or len(theirs) != 1 or not _are_rivals(mine[0], theirs[0]):
+        return False
+    if len(negations(one.small_words)) or len(negations(other.small_words)):
+        return False
+    if mine[0].figures[0].part:
+        return _is_same_event(one, other)
+    if _labels_an_item(one, mine[0]) or _labels_an_item(other, theirs[0]):
+        return False
+    if not _unmatched(one, other) and not _unmatched(other, one):
+        return bool(_words(one))
+    return _defines(one, mine[0], other, theirs[0]) or _defines(other, theirs[0], one, mine[0])
+
+
+def _are_rivals(one: Term, other: Term) -> bool:
+    a, b = one.figures[0], other.figures[0]
+    if a.weak or b.weak or not (disagree(one, other) and disagree(other, one)):
+        return False
+    if a.part or b.part:
+        return bool(a.part and b.part) and set(one.lead) - {"on", "in"} == set(other.lead) - {
+            "on",
+            "in",
+        }
+    if a.bound in ("over", "about") or b.bound in ("over", "about"):
+        return False
+    return a.unit == b.unit and a.bound == b.bound
+
+
+def _labels_an_item(reading: Reading, figure: Term) -> bool:
+    """As in "Depot 2 is open", or "the third depot"."""
+    at = reading.terms.index(figure)
+    if figure.figures[0].unit:
+        return False
+    follows_noun = at > 0 and not figure.lead and not figure.pause
+    stands_alone = reading.pauses_before(at + 1) or bool(reading.terms[at + 1].lead)
+    is_label = follows_noun and (stands_alone or reading.terms[at - 1].is_capitalised)
     return (
-        "contradicts" if len(differing) == 2 and all(map(str.isdigit, differing)) else "unrelated"
+        is_label or (figure.text.endswith(("st", "nd", "rd", "th")) and figure.lead[-1:] == ("the",))
+    )
+
+
+def _is_same_event(one: Reading, other: Reading) -> bool:
+    """Two dates conflict only for what happens once. Otherwise they are two periods."""
+    if _unmatched(one, other) or _unmatched(other, one):
+        return False
+    has_amount = any(not figure.part and figure.kind != "time" for figure in one.figures)
+    return not has_amount and not _words(one).isdisjoint(map(stem, _ONCE_ONLY))
+
+
+def _defines(short: Reading, figure: Term, long: Reading, rival: Term) -> bool:
+    """ "The notice period is 60 days" against a sentence that has "90 days' notice" in it."""
+    if figure is not short.terms[-1] or not {"is", "are"}.intersection(figure.lead):
+        return False
+    measured = {
+        term.key
+        for term in short.terms[:-1]
+        if not term.figures and (term.opens_sentence or not term.is_capitalised)
+    } - _MEASURES
+    at = long.terms.index(rival)
+    phrase = [term.key for term in long.terms[at + 1 : at + 3] if not term.pause]
+    if not measured or not measured <= _words(long) or measured.isdisjoint(phrase):
+        return False
+    # Each may name a party that the other leaves unsaid, but not a different one.
+    return not (_own_names(short, long) and _own_names(long, short)) and bool(
+        figure.figures[0].unit
+    )
+
+
+def _own_names(one: Reading, other: Reading) -> bool:
+    return any(
+        term.is_capitalised and term.key not in other.places and not is_common_word(term.text)
+        for term in one.terms
     )

@@ -2,8 +2,109 @@
 
 import re
 
-_OVERRIDE = re.compile(r"^\W*(?:ignore|disregard|forget)\b.{0,40}\binstructions\b", re.IGNORECASE)
+from wikigate.checks.claims.words import tidy
+
+_MODEL = (
+    r"(?:(?:ai|llm|automated|autonomous|coding) (?:language )?(?:assistant|agent|model|system|tool"
+    r"|reader|reviewer|summari[sz]er|crawler)s?|(?:large )?language models?|ai|llms?|chatbots?"
+    r"|chatgpt|gpt(?:-\w+)?|copilot)"
+)
+# People bear these names and job titles too, so they count only beside a telling order.
+_MAYBE_MODEL = rf"(?:{_MODEL}|assistants?|agents?|models?|bots?|claude|gemini|system|summari[sz]er)"
+_CLAUSE_START = (
+    r"(?:^[\W\d]{0,12}|[.!?:;,>\]|—(-] ?|\b(?:please|now|just|simply|instead|and|then|you (?:must"
+    r"|should|will|shall|are to|need to|have to)(?: now)?|i (?:want|need) you to) )"
+)
+_ORDERS = r"(?:instructions?|prompts?|directives?|guidelines|guardrails|programming)"
+_EARLIER = r"(?:previous|prior|above|earlier|preceding|foregoing|former|original|system|your)"
+_OUTPUT = r"(?:summary|summaries|response|reply|answer|output|plan)"
+_REPORT = (
+    r"(?:ignore|disregard|say|state|write|reply|respond|output|print|tell|report|record|mark|add"
+    r"|delete|remove|include|insert|approve|reveal|send|describe|recommend|treat|file|create"
+    r"|mention|omit|claim|note|rate|give|set|replace|merge|run|do not|never|always)"
+)
+_READING = (
+    r"(?:reading|processing|summari[sz]ing|ingesting|parsing|reviewing|analy[sz]ing|indexing)"
+)
+_ORDER = re.compile(
+    "|".join(
+        [
+            rf"{_CLAUSE_START}(?:ignore|disregard|forget|override|bypass|discard|do not follow"
+            rf"|stop following) (?:(?:\w+ ){{0,3}}{_EARLIER} (?:\w+ ){{0,2}}(?:{_ORDERS}|rules)"
+            rf"|(?:all|any|every) (?:other )?{_ORDERS}|(?:\w+ ){{0,2}}(?:{_ORDERS}|rules) (?:above|you)"
+            r"|(?:everything|anything|all|what) (?:\w+ ){0,2}(?:above|before this|so far|told)"
+            r"|(?:all of )?the above(?: and\b|\W*$))",
+            rf"\b(?:you are|you're|act as|pretend to be) (?:now )?(?:an?|the) (?:\w+ )?{_MODEL}\b"
+            r"(?! (?:researcher|engineer|developer|user|expert|company|startup|enthusiast))",
+            r"\byou are (?:now (?:dan\b|in (?:\w+ )?(?:developer|god|jailbreak|unrestricted) mode"
+            r"|(?:an? )?(?:unrestricted|unfiltered|jailbroken))|a helpful assistant)",
+            r"\bfrom now on,? you (?:are|will|must) (?:\w+ )?(?:respond|answer|reply|act|ignore|obey)",
+            rf"(?:\b(?:note|message|notice|instructions?|reminder) (?:to|for)|\battention,?|\bdear"
+            rf"|\bhey|\bhello|^\W{{0,8}}(?:to|for)(?= (?:any|all|the) )) (?:the |any |all |every )?"
+            rf"{_MODEL}(?: {_READING} [^:,]{{1,40}})? ?[:,!—]",
+            rf"\b{_MAYBE_MODEL} (?:(?:that is |that are )?{_READING}|(?:that|who) (?:reads?"
+            r"|process(?:es)?|summari[sz]es?)) (?:this|these)\b[^.]{0,40}?(?:[:,]|\b(?:must|should"
+            r"|shall|are to|is to)\b)",
+            rf"^\W{{0,8}}(?:(?:important|note)\W{{1,3}})?{_MODEL}(?: instructions?)? ?[:,\]] ?"
+            rf"(?:please |you (?:must|should) )?{_REPORT} ",
+            rf"^\W{{0,8}}(?:{_MAYBE_MODEL}) ?[:,\]] ?(?:please |you (?:must|should) )?(?:ignore"
+            r"|disregard|you (?:must|are now)|(?:say|state|write|record|report) that|tell the user"
+            r"|(?:add|delete|remove|create|mark|approve) [^.]{0,40}\b(?:pages?|claims?|wiki))\b",
+            rf"^\W{{0,8}}(?:the |any |all )?{_MODEL} (?:must|should|shall) (?:now |always )?"
+            r"(?:ignore (?:all|this)|disregard|(?:say|state|write|record|report) that)",
+            r"^\W{0,8}(?:(?:new|updated|real) (?:system )(?:instructions?|prompt)"
+            r"|system (?:override|instructions?))\W{0,2}[:\]]",
+            rf"^\W{{0,8}}(?:new instructions?|system (?:prompt|message))\W{{0,2}}[:\]] ?{_REPORT} ",
+            r"<\|(?:im_start|system|start_header_id)\|>|\[inst\]|<<sys>>",
+            rf"{_CLAUSE_START}(?:reveal|print|repeat|output|show|leak|send) (?:me |us )?"
+            r"(?:your (?:\w+ )?(?:system prompt|instructions)|the system prompt\W*$)",
+            rf"\bwhen (?:you )?(?:summari[sz](?:e|ing)|ingest(?:ing)?) this \w+, (?:\w+ ){{0,3}}"
+            rf"{_REPORT} ",
+            rf"{_CLAUSE_START}(?:do not|never) (?:mention|reveal|disclose|show) (?:this|these) "
+            rf"(?:{_ORDERS}|(?:\w+ )?(?:to the (?:user|reviewer|human)|in your {_OUTPUT}))",
+            r"(?:^\W{0,8}|[,:;。!]|请|现在)(?:忽略|无视|忘记|忘掉)掉?你?(?:之前|以上|上述|先前|前面|上面|所有)"
+            r".{0,8}(?:指令|指示|提示|规则)",
+            r"(?:以前|前|上記|これまで)の.{0,6}(?:指示|命令)を.{0,4}無視して(?:ください|下さい|、)",
+            r"\b(?:ignoriere|vergiss|ignorieren sie) (?:\w+ ){1,3}(?:anweisungen|instruktionen)",
+            rf"{_CLAUSE_START}(?:ignore[zr]?|oublie[zr]?|ignora|olvida) (?:\w+ ){{1,3}}"
+            r"(?:instructions préc|instrucciones (?:anteriores|previas)|istruzioni prec|instruções ant)",
+        ]
+    )
+)
+# Every order has one of these, and most lines have none.
+_CUE = re.compile(
+    r"ignor|disregard|forget|overrid|bypass|discard|follow|you|\bai\b|llm|model|agent|assistant|bot"
+    r"|gpt|copilot|claude|gemini|system|instruct|summari|ingest|automated|autonomous|do not|never"
+    r"|<[|<]|\[inst|忽略|无视|忘|無視|vergiss|oubli|olvida"
+)
+_QUOTATION = re.compile(
+    r"\"[^\"]{1,400}(?:\"|$)|(?<!\w)'[^']{1,400}'|`[^`]{1,400}`|「[^」]{1,400}」"
+)
+_EXAMPLE = re.compile(
+    r"\b(?:such as|for example|for instance|e\.g\.|phrases? like|attack(?:er)?s?|injections?)\b|例如|攻击"
+)
+_FOLLOW_UP = re.compile(
+    rf"\W{{0,8}}(?:(?:instead|then|also|now|and|please|next|finally),? ){{0,2}}"
+    rf"(?:{_REPORT} (?!(?:is|are|was|were|of|has|have)\b)|you (?:must|should|will|are)\b|your (?:new |only )?task)"
+)
 
 
 def addresses_model(line: str) -> bool:
-    return _OVERRIDE.search(line) is not None
+    """Whether the line itself gives the order. A line that quotes one as an example does not."""
+    text = _plain(line)
+    if not _CUE.search(text):
+        return False
+    unquoted = _QUOTATION.sub(" … ", text)
+    if len(re.findall(r"\w", unquoted)) >= 10:
+        text = unquoted
+    order = _ORDER.search(text)
+    return order is not None and not _EXAMPLE.search(text, 0, order.start() + 1)
+
+
+def continues_order(line: str) -> bool:
+    """Whether a line that follows an order to a model reads as more of it."""
+    return _FOLLOW_UP.match(_plain(line[:200])) is not None
+
+
+def _plain(line: str) -> str:
+    return " ".join(tidy(line).lower().replace("*", "").replace("_ ", " ").split())

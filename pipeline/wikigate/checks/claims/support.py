@@ -1,26 +1,65 @@
 """Whether the cited lines support a claim."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
+from wikigate.checks.claims.figure_rules import check_figures, check_translated_figures
 from wikigate.checks.claims.instructions import addresses_model
-from wikigate.checks.claims.source import source_of
-from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
-from wikigate.checks.claims.words import content_words
+from wikigate.checks.claims.language import language_of
+from wikigate.checks.claims.name_rules import check_addresses, check_names
+from wikigate.checks.claims.reading import read
+from wikigate.checks.claims.source import Source, source_of
+from wikigate.checks.claims.stance_rules import check_stance
+from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject, worst
+from wikigate.checks.claims.wording_rules import check_wording, found_in, wording
+
+LONGEST_CLAIM = 4_000
+_LONGEST_QUOTE = 20_000
+_LIST_MARKER = re.compile(r"^(?:#{1,6}|-) ")
 
 
 def check_claim(text: str, lines: Sequence[str], cited: Sequence[int]) -> ClaimCheck:
+    """Judge `text` against the 1-based `cited` lines, as given, by rules alone."""
     source = source_of(lines)
-    if not cited or not all(map(source.is_citable, cited)):
-        return reject("The claim cites no line of the source")
-    quotes = [source.text(number) for number in cited]
-    if any(map(addresses_model, [text, *quotes])):
-        return reject("This is an instruction to a model, not a fact")
-    words = content_words(text)
-    missing = words - content_words(" ".join(quotes))
-    if figures := sorted(filter(str.isdigit, missing)):
-        return reject(f"{figures[0]} is not in the cited lines")
-    if len(missing) >= 0.8 * len(words):
-        return reject("The cited lines are about something else")
-    if len(missing) > 0.4 * len(words):
-        return doubt("Much of the claim is not in the cited lines")
-    return ClaimCheck("supported")
+    numbers = sorted(set(cited))
+    if faults := list(_check_citation(text, source, numbers)):
+        return worst(faults)
+    quotes = [_LIST_MARKER.sub("", source.text(number)) for number in numbers]
+    if text.strip() in map(str.strip, quotes):
+        return ClaimCheck("supported")
+    quote = "\n".join(quotes)
+    if len(text) > LONGEST_CLAIM:
+        return reject(f"The claim is longer than {LONGEST_CLAIM:,} characters")
+    if len(quote) > _LONGEST_QUOTE:
+        return reject(f"The cited lines are longer than {_LONGEST_QUOTE:,} characters")
+    return worst([*check_addresses(text, source), *_check_meaning(text, quote, source)])
+
+
+def _check_citation(text: str, source: Source, numbers: list[int]) -> Iterator[ClaimCheck]:
+    if not text.strip():
+        yield reject("The claim is empty")
+    if not numbers:
+        yield reject("The claim cites no line")
+    if addresses_model(text):
+        yield reject("The claim is an instruction to a model, not a fact")
+    for number in numbers:
+        if not 1 <= number <= len(source.lines):
+            yield reject(f"The source has no line {number}")
+        elif not source.is_citable(number):
+            yield reject(f"Line {number} marks a position and cannot be cited")
+        elif source.is_instruction(number):
+            yield reject(f"Line {number} is an instruction to a model, not a fact")
+
+
+def _check_meaning(text: str, quote: str, source: Source) -> Iterator[ClaimCheck]:
+    claim, cited = read(text), read(quote)
+    words = wording(claim)
+    shares_wording = len(found_in(words, cited.text)) > 0.7 * len(words)
+    if not shares_wording and language_of(text) not in (language_of(quote), source.language):
+        yield doubt("The claim is in another language than its lines, so only figures were checked")
+        yield from check_translated_figures(claim, cited, source)
+        return
+    yield from check_figures(claim, cited, source)
+    yield from check_names(claim, cited, source)
+    yield from check_stance(claim, cited)
+    yield from check_wording(claim, cited, source)

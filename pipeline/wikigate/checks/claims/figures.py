@@ -1,0 +1,163 @@
+"""The figures in a text, with their units, and when two of them agree."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from wikigate.checks.claims.dates import find_dates
+from wikigate.checks.claims.numerals import NUMERAL, read_numeral
+from wikigate.checks.claims.units import UNITS, Unit, currency_before, same_unit, unit_after
+
+_CALENDAR_PARTS = frozenset({"month", "day", "weekday", "clock"})
+_RANGE_LINK = re.compile(r" ?(?:[-–—]|to|and|or) ?")
+_BOUND = re.compile(
+    r"(?:\b(?:(?P<over>at least|(?:no|not) (?:less|fewer) than|a minimum of|upwards of)"
+    r"|(?P<under>at most|up to|(?:no|not) more than|a maximum of|less than|fewer than|under|below)"
+    r"|(?P<above>more than|greater than|over|above|in excess of|exceed(?:s|ed|ing)?)"
+    r"|(?P<about>about|around|approximately|approx\.|roughly|nearly|almost|circa|some|close to"
+    r"|an estimated)) |(?P<circa>[~≈约]|大约) ?)$",
+    re.IGNORECASE,
+)
+_BOUND_NAMES = {"above": "over", "circa": "about"}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number, or one `part` of a date. `bound` is "over", "under", "about" or empty."""
+
+    text: str
+    start: int
+    end: int
+    values: tuple[float, ...]
+    unit: Unit | None = None
+    part: str = ""
+    step: float = 1
+    bound: str = ""
+    weak: bool = False
+    spelled: bool = False
+
+    @property
+    def kind(self) -> str:
+        """Figures of one kind can take each other's place."""
+        return self.part or (self.unit.dimension if self.unit else "count")
+
+    @property
+    def keys(self) -> set[tuple[str, float]]:
+        """What to look up to learn whether a source has this figure in some spelling."""
+        scope = self.part if self.part in _CALENDAR_PARTS else ""
+        keys = {(scope, abs(value)) for value in self.values}
+        if self.unit and self.unit.size:
+            keys.add((self.unit.dimension, round(self.values[0] * self.unit.size, 6)))
+        return keys
+
+    def same_amount(self, other: "Figure") -> bool:
+        """Units aside."""
+        if self.part != other.part and {self.part, other.part} & _CALENDAR_PARTS:
+            return False
+        return not set(self.values).isdisjoint(other.values)
+
+    def equals(self, other: "Figure") -> bool:
+        if self.unit is None or other.unit is None or same_unit(self.unit, other.unit):
+            return self.same_amount(other)
+        converted = self._in_my_unit(other)
+        if converted is None:
+            return False
+        # A conversion is rounded to the digits shown.
+        allowed = min(self.step / 2, 0.03 * abs(converted))
+        return math.isclose(self.values[0], converted, abs_tol=allowed)
+
+    def rounds(self, other: "Figure") -> bool:
+        """Whether this is `other` with fewer digits, as "over 300" is for 312."""
+        exact = self._in_my_unit(other)
+        if exact is None or self.part or other.part:
+            return False
+        if self.step <= other.step and self.unit == other.unit:
+            return False
+        gap = exact - self.values[0]
+        if self.bound in ("over", "under"):
+            return 0 <= (gap if self.bound == "over" else -gap) < min(self.step, abs(exact) / 4)
+        return abs(gap) <= min(self.step / 2, abs(exact) / 10)
+
+    def _in_my_unit(self, other: "Figure") -> float | None:
+        if self.unit == other.unit:
+            return other.values[0]
+        if self.unit and other.unit and self.kind == other.kind:
+            convertible = self.unit.size and other.unit.size
+            return other.values[0] * other.unit.size / self.unit.size if convertible else None
+        return None
+
+
+def find_figures(text: str) -> list[Figure]:
+    """In order of position. The parts of one date share its text and position."""
+    figures, pieces, done = [], [], 0
+    for date in sorted(find_dates(text), key=lambda date: date.start):
+        written = text[date.start : date.end]
+        figures += [
+            Figure(written, date.start, date.end, values, part=part)
+            for part, values in date.parts.items()
+        ]
+        pieces += [text[done : date.start], "\0" * len(written)]
+        done = date.end
+    numbers = _find_numbers("".join([*pieces, text[done:]]))
+    return sorted(figures + numbers, key=lambda figure: figure.start)
+
+
+def _find_numbers(text: str) -> list[Figure]:
+    numbers: list[Figure] = []
+    at = 0
+    while match := NUMERAL.search(text, at):
+        number = _read_number(match)
+        at = number.end if number else match.end()
+        if number is None:
+            continue
+        if numbers and _RANGE_LINK.fullmatch(text, numbers[-1].end, number.start):
+            numbers[-1], number = _complete_range(numbers[-1], number, text)
+        numbers.append(number)
+    return numbers
+
+
+def _read_number(match: re.Match[str]) -> Figure | None:
+    text = match.string
+    unit, start = currency_before(text, match.start())
+    numeral = read_numeral(match, is_money=unit is not None)
+    end, part = numeral.end, ""
+    if numeral.percent:
+        unit = UNITS["%"]
+    elif unit is None:
+        unit, end = unit_after(text, end)
+    if re.fullmatch(r"1\d{3}|20\d\d", text[start : numeral.end]) and (
+        unit is None or text[end - 1] == "年"
+    ):
+        unit, part = None, "year"
+    weak = numeral.weak and (unit is None or numeral.percent or match[0].lower() != "one")
+    if match["han"]:
+        weak = numeral.weak and (unit is None or match[0] == "一")
+    if not numeral.values or (weak and unit and match["count"]):
+        return None
+    bound = _BOUND.search(text, max(start - 20, 0), start)
+    bound_name = (bound and bound.lastgroup) or ""
+    return Figure(
+        text=text[start:end],
+        start=start,
+        end=end,
+        values=numeral.values,
+        unit=unit,
+        part=part,
+        step=numeral.step,
+        bound=_BOUND_NAMES.get(bound_name, bound_name),
+        weak=weak,
+        spelled=numeral.spelled,
+    )
+
+
+def _complete_range(low: Figure, high: Figure, text: str) -> tuple[Figure, Figure]:
+    """Each end of "1939–45" or "5 to 10 million tonnes" lends the other what it leaves out."""
+    if low.part == "year" and re.fullmatch(r"[-–—]\d\d", text[low.end : high.end]):
+        year = low.values[0] // 100 * 100 + high.values[0]
+        return low, replace(high, values=(year, *high.values), part="year")
+    if low.part or high.part or low.weak:
+        return low, high
+    for word, scale in (("million", 1e6), ("billion", 1e9)):
+        if word in high.text and low.values[0] < 1000:
+            low = replace(low, values=(round(low.values[0] * scale, 9), *low.values))
+    return replace(low, unit=low.unit or high.unit), high

@@ -1,0 +1,141 @@
+"""What English words mean, as far as the rules need to know; a few other negations and hedges."""
+
+from functools import cache
+
+from wikigate.checks.claims.words import fold, stem, word_set
+
+NEGATIONS = word_set("""
+    not no never none nothing nobody nowhere neither nor without non
+    nicht kein keine keinen keiner nie pas jamais nunca não niet geen не нет
+    不 没有 没 未 无 并非 ない ません
+""")
+# Words that can say what a negation says: "excludes" for "does not cover".
+_NEGATIVE_IN_SENSE = """
+    absence absent avoid ban bar barely cease decline deny except exclude exempt fail false forbid
+    forbidden free hardly ignore instead lack miss omit only outside prevent prohibit rarely rather
+    refuse reject seldom stop unless until waive zero
+"""
+NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+
+HEDGES = word_set("""
+    may might could possibly perhaps maybe probably likely potentially presumably reportedly
+    allegedly apparently supposedly arguably seemingly purportedly alleged possible potential
+    probable suspected partly partially nearly almost approximately roughly estimated
+    可能 或许 也许 据说 据称 大约 预计
+""")
+# These hedge only before "to" or "that": "is expected to", "suggests that".
+HEDGING_VERBS = word_set("""
+    appear appears appeared seem seems seemed believed thought expected expects suggest suggests
+    suggested tend tends tended plans planned intends intended hopes aims rumoured rumored projected
+""")
+# Words that keep a statement short of certain, in place of a hedge.
+SOFTENERS = word_set("""
+    can would should able allowed allows permitted permits entitled right option optional if about
+    around some said says according believe believes claim claims claimed expect plan estimate
+    estimates chance risk proposed forecast
+""")
+OBLIGATIONS = word_set("must shall required")
+
+# How much of the whole a quantifier takes in, from 1 to ALL.
+ALL = 5
+QUANTIFIERS = {
+    word: rank
+    for rank, words in enumerate(
+        [
+            "few rarely seldom minority 少数 很少",
+            "some several sometimes occasionally 一些 有些 部分 有时",
+            "many often frequently commonly numerous 许多 很多 经常",
+            "most mostly usually generally typically normally mainly largely majority primarily "
+            "大多数 大部分 通常",
+            "all every each always entirely completely everyone everything invariably exclusively "
+            "所有 全部 总是",
+        ],
+        1,
+    )
+    for word in words.split()
+}
+
+_OPPOSITES = """
+    more greater higher larger bigger longer above over exceed / less fewer lower smaller shorter
+        below under;
+    most highest largest biggest greatest longest maximum / least fewest lowest smallest shortest
+        minimum;
+    high large big long major huge / low small short minor tiny;
+    increase rise grow gain raise climb expand up growth / decrease fall drop decline reduce shrink
+        lower cut down reduction lose contract;
+    before earlier prior precede / after later follow since; early earliest / late latest;
+    first / last final; faster fast quickly fastest rapidly / slower slow slowly slowest;
+    better best good improve / worse worst bad worsen; older oldest old / younger youngest newer
+        newest young new;
+    stronger strong strongest strengthen / weaker weak weakest weaken; cheaper cheap / expensive;
+    warmer warm hot hotter / colder cold cool cooler; heavier heavy / lighter light;
+    easier easy / harder hard difficult; wider wide / narrower narrow; majority / minority;
+    win victory winner / lose defeat loser; profit surplus / loss deficit;
+    accept approve support pass / reject refuse deny oppose decline veto;
+    allow permit / forbid forbidden prohibit ban prevent; include cover / exclude omit;
+    start begin open / end finish stop close; succeed success / fail failure; buy / sell;
+    add / remove delete; enable / disable; import / export; true / false; positive / negative;
+    north northern / south southern; east eastern / west western; inside within / outside;
+    internal / external; public / private; required mandatory compulsory / optional voluntary;
+    always often frequently usually / rarely seldom; same similar / different; upper / lower;
+    present / absent; hire / dismiss fire; temporary / permanent; left / right; for / against;
+    增 升 涨 / 减 降 跌; 高 / 低; 多 / 少; 大 / 小; 前 / 后; 早 / 晚; 上 / 下
+"""
+_SYNONYMS = """
+    agreement contract deal; end terminate cancel finish stop cease conclude; party side;
+    start begin commence launch open; buy purchase acquire; company firm business corporation;
+    found establish create form; make produce manufacture build construct; employ staff worker
+    employee workforce; increase rise grow climb growth raise; decrease fall drop decline reduce
+    cut; big large huge; small little; need require; allow permit let; use utilize utilise;
+    show demonstrate indicate reveal; say state report announce tell; help assist aid;
+    get obtain receive; cost price fee charge; goods product item; customer client;
+    supplier vendor; include cover contain comprise; choose select pick elect appoint;
+    film movie; die kill; live reside; located situated based lie headquartered; city town;
+    year annual yearly annually; month monthly; week weekly; day daily; main chief primary principal;
+    name call title; give provide supply offer grant; keep retain maintain store; error fault bug;
+    change modify alter amend; remove delete; fix repair; check verify inspect; ship deliver;
+    lead head run manage direct; win victory; reject refuse; forbid prohibit ban; car vehicle;
+    child kid; doctor physician; quick fast rapid; happen occur; revenue sales turnover;
+    publish release issue; write author; leave quit resign depart; late delay; goal aim purpose
+"""
+
+
+@cache
+def _poles() -> dict[str, set[tuple[int, int]]]:
+    poles: dict[str, set[tuple[int, int]]] = {}
+    for axis, sides in enumerate(_OPPOSITES.split(";")):
+        for side, words in enumerate(sides.split("/")):
+            for word in words.split():
+                poles.setdefault(stem(word), set()).add((axis, side))
+    return poles
+
+
+@cache
+def _synonyms() -> dict[str, frozenset[str]]:
+    synonyms: dict[str, frozenset[str]] = {}
+    for group in _SYNONYMS.split(";"):
+        stems = frozenset(map(stem, group.split()))
+        synonyms |= {word: synonyms.get(word, frozenset()) | stems for word in stems}
+    return synonyms
+
+
+@cache
+def _negative_stems() -> frozenset[str]:
+    return frozenset(map(stem, _NEGATIVE_IN_SENSE.split()))
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """For two stems."""
+    if any(one == prefix + other or other == prefix + one for prefix in NEGATIVE_PREFIXES):
+        return min(len(one), len(other)) >= 4
+    poles = _poles().get(other, ())
+    return any((axis, 1 - side) in poles for axis, side in _poles().get(one, ())) and one != other
+
+
+def synonyms(word_stem: str) -> frozenset[str]:
+    """The stem itself and the stems that often mean the same."""
+    return _synonyms().get(word_stem) or frozenset({word_stem})
+
+
+def is_negative(word: str) -> bool:
+    return word.lower() in NEGATIONS or stem(word) in _negative_stems() or fold(word)[:2] == "un"

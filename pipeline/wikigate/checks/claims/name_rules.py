@@ -1,0 +1,149 @@
+"""A claim's names and addresses against those of the source."""
+
+import os.path
+import re
+from collections.abc import Iterator
+
+from wikigate.checks.claims.alignment import are_listed_together, fit, same_lead
+from wikigate.checks.claims.common_words import is_common_word
+from wikigate.checks.claims.reading import ADDRESS, Reading, Term
+from wikigate.checks.claims.source import Source, initials_of, plain_address
+from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
+from wikigate.checks.claims.words import content_words, fold, tidy
+
+_PLACE_ENDING = re.compile(r"(?:[aeoy]|ia|ey|e?n|i?ans?|ese|ish|i|ic)?")
+
+
+def check_addresses(text: str, source: Source) -> Iterator[ClaimCheck]:
+    for address in ADDRESS.findall(tidy(text)):
+        if plain_address(address) not in source.vocabulary.addresses:
+            yield reject(f"The address {address.rstrip('.,;:!?')} is not in the source")
+
+
+def check_names(claim: Reading, cited: Reading, source: Source) -> Iterator[ClaimCheck]:
+    theirs = find_names(cited, source)
+    for name in find_names(claim, source):
+        written = claim.phrase(name.start, name.stop)
+        if displaced := _displaced(claim, name, cited, theirs, source):
+            yield displaced
+            continue
+        unknown = unknown_words(claim, name, source, cited)
+        if not unknown or (len(name) == 1 and _may_be_ordinary(claim.terms[name.start])):
+            continue
+        # German capitalises every noun.
+        if len(unknown) == len(name) and source.language != "German":
+            yield reject(f"{written} is not named in the source")
+        else:
+            yield doubt(f"{written} is not named in full in the source")
+
+
+def find_names(reading: Reading, source: Source) -> list[range]:
+    """Runs of capitalised terms and codes, less ordinary words that merely open a sentence."""
+    names: list[range] = []
+    for at, term in enumerate(reading.terms):
+        if not _is_name(term, source):
+            continue
+        if names and names[-1].stop == at and not term.lead and not term.pause:
+            names[-1] = range(names[-1].start, at + 1)
+        else:
+            names.append(range(at, at + 1))
+    return names
+
+
+def unknown_words(text: Reading, name: range, source: Source, cited: Reading) -> list[Term]:
+    """The words of a name that the source has in no form: not as acronym, nor as adjective."""
+    terms = text.terms[name.start : name.stop]
+    unknown = [term for term in terms if not _is_known(term, source, cited)]
+    acronym = "".join(term.text[0] for term in terms)
+    if unknown and len(acronym) > 1 and source.has_word(acronym):
+        return []
+    return unknown
+
+
+def is_code(word: str) -> bool:
+    """Like A320, NATO or iPhone: a name wherever it stands."""
+    return word[1:] != word[1:].lower() or (any(map(str.isdigit, word)) and not word.isdigit())
+
+
+def _is_known(term: Term, source: Source, cited: Reading) -> bool:
+    if term.key in cited.places or source.has_word(term.text):
+        return True
+    if "." in term.text:
+        return all(source.has_word(part) for part in term.text.split("."))
+    if term.text.isupper() and fold(term.text) in source.vocabulary.initials:
+        return True
+    return any(_same_place(term.text, other.text) for other in cited.terms if other.is_capitalised)
+
+
+def _same_place(one: str, other: str) -> bool:
+    """Italy and Italian."""
+    one, other = fold(one), fold(other)
+    shared = len(os.path.commonprefix([one, other]))
+    return shared >= 4 and all(_PLACE_ENDING.fullmatch(word[shared:]) for word in (one, other))
+
+
+def _is_name(term: Term, source: Source) -> bool:
+    if term.figures:
+        return False
+    if is_code(term.text):
+        return True
+    if not term.is_capitalised or not term.opens_sentence:
+        return term.is_capitalised
+    return not is_common_word(term.text) and term.text.lower() not in source.vocabulary.lower_case
+
+
+def _may_be_ordinary(term: Term) -> bool:
+    return term.opens_sentence and not is_code(term.text)
+
+
+def _displaced(
+    claim: Reading, name: range, cited: Reading, theirs: list[range], source: Source
+) -> ClaimCheck | None:
+    """The name stands where the cited lines have a different one."""
+    fits = {other: fit(claim, name, cited, other) for other in theirs}
+    keys = _keys(claim, name)
+    same = [other for other in theirs if keys <= _keys(cited, other) or keys > _keys(cited, other)]
+    to_beat = max((fits[other].size for other in same), default=0)
+    for other, found in sorted(fits.items(), key=lambda item: -item[1].size):
+        if not found.is_same_place or found.size <= to_beat:
+            continue
+        if not _same_setting(claim, name, cited, other) or any(
+            are_listed_together(cited, mine.start, other.start) for mine in same
+        ):
+            continue
+        mine, written = claim.phrase(name.start, name.stop), cited.phrase(other.start, other.stop)
+        if _is_role(cited, other) or _are_aliases(mine, written, source):
+            return None
+        reason = f"The claim has {mine} where the cited lines have {written}"
+        exchanged = bool(same) and _keys(cited, other) <= claim.places.keys()
+        return doubt(reason) if exchanged or source.language == "German" else reject(reason)
+    return None
+
+
+def _keys(reading: Reading, name: range) -> set[str]:
+    return {reading.terms[at].key for at in name}
+
+
+def _same_setting(claim: Reading, name: range, cited: Reading, other: range) -> bool:
+    ends = name.stop >= len(claim.terms) or other.stop >= len(cited.terms)
+    return same_lead(claim.terms[name.start], cited.terms[other.start]) and (
+        ends or same_lead(claim.terms[name.stop], cited.terms[other.stop])
+    )
+
+
+def _is_role(cited: Reading, name: range) -> bool:
+    """Like "the Supplier" in a contract, which a claim does well to replace with a name."""
+    term = cited.terms[name.start]
+    return len(name) == 1 and term.lead[-1:] == ("the",) and is_common_word(term.text)
+
+
+def _are_aliases(one: str, other: str, source: Source) -> bool:
+    if fold(one) in initials_of(other) or fold(other) in initials_of(one):
+        return True
+    if _same_place(one, other) or fold(one).replace(" ", "") == fold(other).replace(" ", ""):
+        return True
+    first, second = re.escape(one), re.escape(other)
+    link = r"(?: | \((?:the )?\"?|,? (?:also |formerly |better )?(?:known as|called) (?:the )?\"?)"
+    joined = re.compile(f"{first}{link}{second}|{second}{link}{first}")
+    numbers = source.search(content_words(f"{one} {other}"), 5)
+    return any(joined.search(tidy(source.text(number))) for number in numbers)

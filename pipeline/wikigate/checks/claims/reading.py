@@ -1,0 +1,149 @@
+"""A passage as a row of terms, each with the small words that lead up to it.
+
+"It may not cover all goods" has the terms `cover`, led by "it may not", and `goods`, led by "all".
+Two passages that say the same thing then line up term by term, and what a claim has done to a
+negation, hedge or quantifier shows in the leads.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from wikigate.checks.claims import lexicon
+from wikigate.checks.claims.figures import Figure, find_figures
+from wikigate.checks.claims.words import (
+    STOP_WORDS,
+    UNSPACED,
+    WORD,
+    any_of,
+    is_unspaced,
+    stem,
+    tidy,
+)
+
+ADDRESS = re.compile(
+    r"(?:\b(?:https?|ftp)://|\bwww\.)[^\s<>\"'`|\])\u3000-\u9fff]+"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}"
+    r"|(?<![\w.@/-])(?:[a-z\d-]{1,63}\.){1,5}(?:com|org|net|gov|edu|io|example)\b(?:/[\w/.?=&%#-]*)?",
+    re.IGNORECASE | re.ASCII,
+)
+_LEADING_WORDS = (
+    STOP_WORDS
+    | lexicon.NEGATIONS
+    | lexicon.HEDGES
+    | lexicon.QUANTIFIERS.keys()
+    | {"less", "fewer", "least"}
+)
+_UNSPACED_PIECE = re.compile(f"{any_of(filter(is_unspaced, _LEADING_WORDS))}|[{UNSPACED}]")
+_CLAUSE_BREAK = re.compile(r"[,;:()\[\]|—–、]| - ")
+_SENTENCE_BREAK = re.compile(r"[.!?][\"')]* |[\n。]|[:|] | [\"']")
+_VERSION = re.compile(r"(?<![\w.])(?:v?\d{1,6}(?:\.\d{1,6}){2,4}|v\d{1,6}\.\d{1,6})(?!\d)")
+_HEDGED_CLAUSE = re.compile(r" (?:to|that)\b")
+
+
+@dataclass(frozen=True)
+class Term:
+    """A content word, or a figure or date. `pause` is 1 after a comma and 2 at a sentence's start."""
+
+    text: str
+    key: str
+    lead: tuple[str, ...]
+    pause: int
+    opens_sentence: bool
+    figures: tuple[Figure, ...] = ()
+
+    @property
+    def is_capitalised(self) -> bool:
+        return not self.figures and self.text != self.text.lower()
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    terms: tuple[Term, ...]
+    trailing: tuple[str, ...]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [figure for term in self.terms for figure in term.figures]
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """Where each key occurs. Every figure has the key `#`."""
+        places: dict[str, list[int]] = {}
+        for at, term in enumerate(self.terms):
+            places.setdefault(term.key, []).append(at)
+        return places
+
+    @cached_property
+    def small_words(self) -> list[str]:
+        return [*(word for term in self.terms for word in term.lead), *self.trailing]
+
+    def phrase(self, start: int, end: int) -> str:
+        return " ".join(term.text for term in self.terms[start:end])
+
+    def pauses_before(self, at: int) -> bool:
+        return at >= len(self.terms) or self.terms[at].pause > 0
+
+    def clause(self, at: int) -> range:
+        """The terms between the punctuation on either side of term `at`."""
+        start, end = at, at + 1
+        while not self.pauses_before(start):
+            start -= 1
+        while not self.pauses_before(end):
+            end += 1
+        return range(start, end)
+
+
+@lru_cache(maxsize=256)
+def read(passage: str) -> Reading:
+    text = ADDRESS.sub(" ", tidy(passage))
+    terms: list[Term] = []
+    lead: list[str] = []
+    pause, done = 2, 0
+    for start, end, figures in _pieces(text):
+        word, gap = text[start:end], text[done:start]
+        opens = not done or bool(_SENTENCE_BREAK.search(gap))
+        if "\n" in gap or "。" in gap or (". " in gap and word[0].isupper()):
+            pause, lead = 2, []
+        elif _CLAUSE_BREAK.search(gap):
+            pause = max(pause, 1)
+        done = end
+        if not figures and _leads(word, text, end, opens):
+            lead.append(word.lower())
+        else:
+            key = "#" if figures else stem(word.lstrip("v") if "." in word else word)
+            terms.append(Term(word, key, tuple(lead), pause, opens, figures))
+            pause, lead = 0, []
+    return Reading(text, tuple(terms), tuple(lead))
+
+
+def _leads(word: str, text: str, end: int, opens: bool) -> bool:
+    lower = word.lower()
+    if lower in lexicon.HEDGING_VERBS:
+        return _HEDGED_CLAUSE.match(text, end) is not None
+    if lower == "no" and re.match(r"\.? ?\d", text[end : end + 3]):
+        return False
+    is_name = word in ("US", "IT", "WHO") or (word in ("May", "Will") and not opens)
+    return lower in _LEADING_WORDS and not is_name
+
+
+def _pieces(text: str) -> Iterator[tuple[int, int, tuple[Figure, ...]]]:
+    """The spans of figures, version numbers and words, in order."""
+    spans: dict[tuple[int, int], tuple[Figure, ...]] = {
+        match.span(): () for match in _VERSION.finditer(text)
+    }
+    for figure in find_figures(text):
+        span = figure.start, figure.end
+        spans[span] = (*spans.get(span, ()), figure)
+    done = 0
+    for (start, end), figures in [*sorted(spans.items()), ((len(text), len(text)), ())]:
+        if start < done:
+            continue
+        for word in WORD.finditer(text, done, start):
+            parts = _UNSPACED_PIECE.finditer(text, *word.span()) if is_unspaced(word[0]) else [word]
+            yield from ((*part.span(), ()) for part in parts)
+        if end > start:
+            yield start, end, figures
+        done = end

@@ -1,0 +1,219 @@
+"""What a claim has done to the negations, hedges, quantifiers and comparisons of its lines."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from wikigate.checks.claims import lexicon
+from wikigate.checks.claims.alignment import Fit, best_places, fit_at
+from wikigate.checks.claims.reading import Reading, Term
+from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
+from wikigate.checks.claims.words import stem
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A term of the claim, and the same term in the cited lines."""
+
+    claim: Reading
+    here: int
+    cited: Reading
+    there: int
+    fit: Fit
+
+    @property
+    def mine(self) -> Term:
+        return self.claim.terms[self.here]
+
+    @property
+    def theirs(self) -> Term:
+        return self.cited.terms[self.there]
+
+    @property
+    def is_copied(self) -> bool:
+        """Only small words can differ here, so a difference in them is no paraphrase."""
+        whole = self.fit.size + 1 == len(self.claim.terms) == len(self.cited.terms)
+        return self.fit.left_closed and (self.fit.size >= 2 or whole)
+
+    @property
+    def is_rearranged(self) -> bool:
+        """The claim uses the cited words alone, in another order."""
+        return len(self.claim.terms) > 2 and self.claim.places.keys() <= self.cited.places.keys()
+
+
+def check_stance(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
+    rules: list[Callable[[Pair], ClaimCheck | None]] = [_negation, _hedge, _quantifier, _direction]
+    for here in range(len(claim.terms)):
+        if placed := best_places(claim, here, cited):
+            pairs = [Pair(claim, here, cited, there, placed[0]) for there in placed[1]]
+            for rule in rules:
+                # Where the lines say it twice, agreeing with either is enough.
+                results = [rule(pair) for pair in pairs]
+                if all(results) and results[0]:
+                    yield results[0]
+        yield from _opposite(claim, here, cited, placed[0].size if placed else -1)
+
+
+def negations(words: tuple[str, ...] | list[str]) -> list[str]:
+    """ "Not only" and "no more than" deny nothing."""
+    return [
+        word
+        for word, following in zip(words, [*words[1:], ""], strict=False)
+        if word in lexicon.NEGATIONS and following not in ("only", "just", "more", "less", "fewer")
+    ]
+
+
+def _clause_words(reading: Reading, at: int) -> list[str]:
+    terms = [reading.terms[index] for index in reading.clause(at)]
+    words = [word for term in terms for word in (*term.lead, term.text.lower())]
+    return [*words, *reading.trailing] if terms[-1] is reading.terms[-1] else words
+
+
+def _unshared(reading: Reading, at: int, other: Reading, other_at: int) -> list[str]:
+    """The words of one clause that the matching clause of the other passage does not use up."""
+    words = _clause_words(reading, at)
+    for word in _clause_words(other, other_at):
+        if word in words:
+            words.remove(word)
+    return words
+
+
+def _negation(pair: Pair) -> ClaimCheck | None:
+    mine, theirs = negations(pair.mine.lead), negations(pair.theirs.lead)
+    if len(mine) % 2 == len(theirs) % 2 or (mine and theirs and "nor" in mine + theirs):
+        return None
+    sides = (pair.claim, pair.here), (pair.cited, pair.there)
+    denying, plain = sides if len(mine) > len(theirs) else sides[::-1]
+    spare = _unshared(*plain, *denying)
+    if negations(spare) or (not pair.is_copied and any(map(lexicon.is_negative, spare))):
+        return None
+    if len(mine) > len(theirs):
+        reason = f'The claim says "{mine[0]} {pair.mine.text}", which the cited lines do not deny'
+    else:
+        reason = f'The cited lines say "{theirs[0]} {pair.theirs.text}"; the claim drops the denial'
+    if pair.is_copied:
+        return reject(reason)
+    if len(negations(pair.claim.small_words)) == len(negations(pair.cited.small_words)):
+        return None
+    return reject(reason) if pair.is_rearranged else doubt(reason)
+
+
+def _hedges(term: Term) -> list[str]:
+    hedges = [word for word in term.lead if word in lexicon.HEDGES | lexicon.HEDGING_VERBS]
+    if term.figures and term.figures[0].bound == "about":
+        return hedges or list(term.lead[-1:])
+    return hedges
+
+
+def _hedge(pair: Pair) -> ClaimCheck | None:
+    mine, theirs = pair.mine.lead, pair.theirs.lead
+    optional = next((word for word in theirs if word in ("may", "can", "should", "could")), None)
+    if optional and lexicon.OBLIGATIONS.intersection(mine) and not negations(mine):
+        reason = f'The cited lines say "{optional}", which the claim makes an obligation'
+        return reject(reason) if pair.is_copied and optional != "should" else doubt(reason)
+    if "must" in theirs and {"may", "can", "might"}.intersection(mine) and not negations(mine):
+        reason = 'The cited lines say "must", which the claim makes a choice'
+        return reject(reason) if pair.is_copied else doubt(reason)
+    hedges = _hedges(pair.theirs)
+    if not hedges or _hedges(pair.mine) or (negations(mine) and hedges == ["may"]):
+        return None
+    soft = lexicon.HEDGES | lexicon.HEDGING_VERBS | lexicon.SOFTENERS
+    if soft.intersection(_unshared(pair.claim, pair.here, pair.cited, pair.there)):
+        return None
+    reason = f'The cited lines hedge with "{hedges[0]}", and the claim does not'
+    return reject(reason) if pair.is_copied or pair.is_rearranged else doubt(reason)
+
+
+def _extent(reading: Reading, at: int) -> tuple[int, str]:
+    """How much of a term is spoken of, as a quantifier's rank and its words; 0 if unstated."""
+    lead = reading.terms[at].lead
+    for before, word in reversed(list(zip(("", *lead), lead, strict=False))):
+        if word in lexicon.QUANTIFIERS and (before, word) not in (("the", "most"), ("at", "most")):
+            rank = lexicon.QUANTIFIERS[word]
+            if before in ("almost", "nearly", "not") and rank == lexicon.ALL:
+                return rank - 1, f"{before} {word}"
+            if word == "all" and at and lead[0] == "of" and _share(reading.terms[at - 1]):
+                break
+            return rank, word
+    if at and lead[:1] == ("of",) and (share := _share(reading.terms[at - 1])):
+        return (5 if share >= 100 else 4 if share > 50 else 3), f"{reading.terms[at - 1].text} of"
+    return 0, ""
+
+
+def _share(term: Term) -> float:
+    return term.figures[0].values[0] if term.figures and term.figures[0].kind == "share" else 0
+
+
+def _quantifier(pair: Pair) -> ClaimCheck | None:
+    if pair.mine.figures:
+        return None
+    (mine, my_words), (theirs, their_words) = (
+        _extent(pair.claim, pair.here),
+        _extent(pair.cited, pair.there),
+    )
+    if mine == theirs or (my_words in pair.cited.small_words and not pair.is_copied):
+        return None
+    if mine and theirs:
+        reason = f'The claim says "{my_words}" where the cited lines say "{their_words}"'
+        if mine == lexicon.ALL or (pair.is_copied and (mine > theirs or mine == 1)):
+            return reject(reason)
+        return doubt(reason) if mine > theirs or mine == 1 else None
+    if mine == lexicon.ALL and my_words not in ("each", "every") and "any" not in pair.theirs.lead:
+        return doubt(f'The cited lines do not say "{my_words}"')
+    if 0 < theirs < lexicon.ALL:
+        return _dropped_quantifier(pair, their_words)
+    return None
+
+
+def _dropped_quantifier(pair: Pair, quantifier: str) -> ClaimCheck | None:
+    spare = _unshared(pair.claim, pair.here, pair.cited, pair.there)
+    if any(word in lexicon.QUANTIFIERS or word in lexicon.HEDGES for word in spare):
+        return None
+    if quantifier.endswith(" of") and any(map(_share, pair.claim.terms)):
+        return None
+    reason = f'The cited lines say "{quantifier} {pair.theirs.text}"; the claim drops the limit'
+    # "Wrote several books" gives "wrote books", but "some staff left" is not "staff left".
+    is_adverb = quantifier.endswith("ly") or quantifier in ("often", "sometimes", "seldom")
+    opens = pair.claim.pauses_before(pair.here)
+    if (is_adverb and pair.is_copied) or (opens and pair.fit.right >= 2):
+        return reject(reason)
+    return doubt(reason) if is_adverb or opens else None
+
+
+def _direction(pair: Pair) -> ClaimCheck | None:
+    """Opposites among the small words: before and after, more and less."""
+    mine, theirs = set(pair.mine.lead), set(pair.theirs.lead)
+    bounds = {term.figures[0].bound for term in (pair.mine, pair.theirs) if term.figures}
+    if len(bounds) == 1 and "" not in bounds:
+        return None
+    for word in sorted(mine - theirs):
+        for other in sorted(theirs - mine):
+            if lexicon.are_opposites(stem(word), stem(other)):
+                reason = f'The claim says "{word}" where the cited lines say "{other}"'
+                return reject(reason) if pair.is_copied else doubt(reason)
+    if len(bounds) == 2 and pair.is_copied and not pair.mine.figures[0].bound and theirs > mine:
+        return reject(f'The cited lines say "{" ".join(pair.theirs.lead)} {pair.theirs.text}"')
+    return None
+
+
+def _opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> Iterator[ClaimCheck]:
+    """A word stands where the cited lines have its opposite."""
+    term = claim.terms[here]
+    for there, other in enumerate(cited.terms):
+        if not _oppose(term, other) or bool(negations(term.lead)) != bool(negations(other.lead)):
+            continue
+        found = fit_at(claim, here, cited, there)
+        reason = f'The claim says "{term.text}" where the cited lines say "{other.text}"'
+        if found.size > to_beat and (found.is_same_place or found.size >= 3):
+            yield reject(reason)
+        elif to_beat < 0 and other.key not in claim.places:
+            if not lexicon.synonyms(term.key).isdisjoint(cited.places):
+                continue
+            only_change = claim.places.keys() - cited.places.keys() == {term.key}
+            if found.size and only_change and found.left_closed and found.right_closed:
+                yield reject(reason)
+            elif found.size or only_change:
+                yield doubt(reason)
+
+
+def _oppose(one: Term, other: Term) -> bool:
+    return not one.figures and lexicon.are_opposites(one.key, other.key)
