@@ -27,6 +27,14 @@ _PLAIN = {
 _NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
 _RAISED = dict(zip("0123456789+-−–=()ni,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ˒", strict=True))
 _LOWERED = dict(zip("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True))
+_SYMBOL = dict(
+    zip(
+        "abcdefghijklmnopqrstuvwxyzDFGLPQSWY-£³±´¸¹»°¥®¬·Ö",
+        "αβχδεφγηιϕκλμνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΨ−≤≥±×÷≠≈°∞→←•√",
+        strict=True,
+    )
+)
+_WINGDINGS = dict(zip("üûþý¨oàß", "✓✗☑☒☐☐→←", strict=True))
 _READS_THE_SAME = re.compile(r"st|nd|rd|th|er|re|e|ème|TM|\[.*\]|[^\w]*|[⁰¹²³⁴-₎]+")
 
 
@@ -54,3 +62,11 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     if core != "," and set(core) <= forms.keys():
         return "".join(forms.get(character, character) for character in text)
     return text if _READS_THE_SAME.fullmatch(core) else text.replace(core, f"{sign}({core})")
+
+
+def from_symbol_font(font: str, code: str) -> str:
+    """Old documents store ≥ or μ as a hexadecimal position in the Symbol or Wingdings font."""
+    position = chr(int(code, 16) & 0xFF)
+    if font == "Symbol":
+        return _SYMBOL.get(position, position if position.isascii() else "\ufffd")
+    return _WINGDINGS.get(position, "•") if font.startswith("W") else chr(int(code, 16))

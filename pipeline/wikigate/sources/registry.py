@@ -41,7 +41,6 @@ FORMATS = (
     Format("notebook", "ipynb", _MARKDOWN),
     Format("mail", "eml", _HTML),
     Format("subtitles", "srt vtt", ("chardet",)),
-    Format("feed", "rss atom", (*_MARKDOWN, "markitdown")),
     Format(
         "code",
         "bat c cfg conf cpp cs css diff env go h hpp ini java js jsx kt log lua patch pem php pl "

@@ -24,6 +24,8 @@ _NAVIGATION_NAME = re.compile(
     r"(?:^| )(?:(?:site-|main-|top-)?(?:nav|navbar|navigation|footer)|breadcrumbs?|skip-link"
     r"|cookie-(?:banner|notice|consent|bar)|headerlink|mw-editsection)(?: |$)"
 )
+# XHTML closes any element this way; to an HTML parser, `<title/>` swallows the page.
+_SELF_CLOSED = re.compile(r"<(a|div|iframe|p|s|script|span|style|su[bp]|title)(\s[^<>]*)?/>")
 _NAVIGATION = "navigation and other parts around the page's main content"
 
 
@@ -32,8 +34,8 @@ def read(data: bytes, document: Document) -> None:
 
 
 def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str = "") -> None:
-    limits.XML_ELEMENTS.check(markup.count("<") // 2)
-    tree = LexborHTMLParser(markup)
+    limits.ELEMENTS.check(markup.count("<") - markup.count("</"))
+    tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", markup))
     root = tree.body
     if root is None:
         return
