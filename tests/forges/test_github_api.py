@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from tests.support.forge import ApiError
-from tests.support.forge.fixtures import *  # noqa: F403
 from wikigate.errors import RefusedError
 from wikigate.forges.github.api import BODY_LIMIT, GitHub
 from wikigate.forges.github.models import (

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from tests.support.forge import FakeGitHub
-from tests.support.forge.fixtures import *  # noqa: F403
 from wikigate.errors import RefusedError, ServiceError, UsageError
 from wikigate.forges.github import pacing
 from wikigate.forges.github.api import GitHub

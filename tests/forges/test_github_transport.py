@@ -7,7 +7,6 @@ import pygit2
 import pytest
 
 from tests.support.forge import FakeGitHub
-from tests.support.forge.fixtures import *  # noqa: F403
 from wikigate.errors import ServiceError, UsageError
 from wikigate.forges.github import transport
 from wikigate.forges.github.address import find_address

@@ -1,7 +1,7 @@
 """A plan: sentences that point at lines of one source, grouped under page titles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -36,9 +36,11 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 class Claim(Form):
     text: str = Field(description="One sentence of plain text.")
     lines: LineNumbers = Field(description="The evidence lines that support it.")
-    section: str = Field("", description="The heading to file it under; none for the lead.")
-    corroborates: str = Field("", description="The id or text of a claim that says the same.")
-    disputes: str = Field("", description="The id or text of a claim that it contradicts.")
+    section: str = Field(default="", description="The heading to file it under; none for the lead.")
+    corroborates: str = Field(
+        default="", description="The id or text of a claim that says the same."
+    )
+    disputes: str = Field(default="", description="The id or text of a claim that it contradicts.")
 
     @property
     def id(self) -> str:
@@ -47,7 +49,7 @@ class Claim(Form):
 
 class PagePlan(Form):
     title: str = Field(description="An existing page's title or alias, or a new title.")
-    type: str = Field("", description="A page type of the contract; needed for a new page.")
+    type: str = Field(default="", description="A page type of the contract; needed for a new page.")
     description: str = ""
     aliases: Texts = ()
     tags: Texts = ()
@@ -59,17 +61,23 @@ class Plan(Form):
 
     source: str = Field(description="The source's path, such as raw/memo.md.")
     pages: tuple[PagePlan, ...] = ()
-    questions: Texts = Field((), description="What the source leaves open, for the reviewer.")
+    questions: Texts = Field(
+        default=(), description="What the source leaves open, for the reviewer."
+    )
 
 
 class CheckedClaim(Claim):
     verdict: Verdict
     reasons: tuple[str, ...] = ()
     quote_hash: str = ""
-    kept_by: str = Field("", description="The person who restored it over its verdict.")
+    kept_by: str = Field(default="", description="The person who restored it over its verdict.")
     dropped_by: str = ""
-    preferred: str = Field("", description="In a settled dispute, the id of the claim that holds.")
-    markdown: str = Field("", description="A reviewer's own wording, which is written as it is.")
+    preferred: str = Field(
+        default="", description="In a settled dispute, the id of the claim that holds."
+    )
+    markdown: str = Field(
+        default="", description="A reviewer's own wording, which is written as it is."
+    )
 
     @property
     def is_written(self) -> bool:
@@ -96,3 +104,14 @@ class CheckedPlan(Plan):
 
     def claims(self) -> Iterator[tuple[CheckedPage, CheckedClaim]]:
         return ((page, claim) for page in self.pages for claim in page.claims)
+
+    def with_claims(
+        self, change: Callable[[CheckedPage, CheckedClaim], CheckedClaim | None]
+    ) -> "CheckedPlan":
+        """None removes a claim, and a page goes with its last one."""
+        pages = []
+        for page in self.pages:
+            claims = tuple(filter(None, (change(page, claim) for claim in page.claims)))
+            if claims or not page.claims:
+                pages.append(page.model_copy(update={"claims": claims}))
+        return self.model_copy(update={"pages": tuple(pages)})

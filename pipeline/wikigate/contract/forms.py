@@ -3,7 +3,7 @@
 import difflib
 import json
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any, TypeVar
 
 import yaml
@@ -32,14 +32,14 @@ class Form(BaseModel):
         if len(matched) < len(data):
             raise ValueError("a key is given twice, in different spellings; remove one")
         for key in matched.keys() - cls.model_fields.keys():
-            close = difflib.get_close_matches(key, cls.model_fields, 1)
-            hint = f"did you mean {close[0]}?" if close else "use " + ", ".join(cls.model_fields)
-            raise _UnknownKeyError(key, hint)
+            raise UnknownKeyError(key, cls.model_fields)
         return matched
 
 
-class _UnknownKeyError(ValueError):
-    def __init__(self, key: str, hint: str) -> None:
+class UnknownKeyError(ValueError):
+    def __init__(self, key: str, known: Collection[str]) -> None:
+        close = difflib.get_close_matches(key, known, 1)
+        hint = f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
         super().__init__(f"unknown key; {hint}")
         self.key = key
 
@@ -96,11 +96,11 @@ def yaml_mistake(error: yaml.YAMLError) -> tuple[int, str]:
 FormT = TypeVar("FormT", bound=Form)
 
 
-def read_form(form: type[FormT], text: str, name: str) -> FormT:
+def read_form(form: type[FormT], text: str, name: str, context: Any = None) -> FormT:
     if text.lstrip().startswith("{"):
         text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
-        return form.model_validate(read_yaml(text) or {})
+        return form.model_validate(read_yaml(text) or {}, context=context)
     except yaml.YAMLError as error:
         line, problem = yaml_mistake(error)
         raise UsageError(f"{name}:{line}: not valid YAML: {problem}. Correct that line.") from None
@@ -118,7 +118,7 @@ def explain(error: ValidationError) -> list[tuple[tuple[str | int, ...], str]]:
     mistakes = []
     for detail in error.errors()[:10]:
         keys, cause = detail["loc"], detail.get("ctx", {}).get("error")
-        if isinstance(cause, _UnknownKeyError):
+        if isinstance(cause, UnknownKeyError):
             keys += (cause.key,)
         problem = {
             "missing": "is required; add it",

@@ -1,5 +1,6 @@
 """Reading a contract, and the default one that ships with the package."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from wikigate.contract.forms import read_form
@@ -13,8 +14,8 @@ if not SCHEMA_FOLDER.is_dir():
     SCHEMA_FOLDER = _PACKAGE.parents[1] / "schema"
 
 
-def parse_contract(data: bytes) -> Contract:
-    return read_form(Contract, decode(data), CONTRACT_PATH)
+def parse_contract(data: bytes, known_rules: Collection[str]) -> Contract:
+    return read_form(Contract, decode(data), CONTRACT_PATH, {"rules": known_rules})
 
 
 def default_contract() -> Contract:

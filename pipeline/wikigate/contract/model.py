@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from wikigate.contract.forms import Form
+from wikigate.contract.forms import Form, UnknownKeyError
 
 CONTRACT_PATH = "schema/contract.yaml"
 CHANGELOG_PATH = "schema/CHANGELOG.md"
@@ -70,10 +70,14 @@ class PageType(Form):
     folder: Folder
     description: str = Field(description="Shown in the root index, and to the model.")
     role: Annotated[Literal["summary", "subject", "synthesis"], AnyCase] = Field(
-        "subject", description="An ingest writes one summary per source, and any subjects."
+        default="subject", description="An ingest writes one summary per source, and any subjects."
     )
-    required: tuple[str, ...] = Field(("title", "description"), description="Frontmatter keys.")
-    defaults: dict[str, str] = Field({}, description="Frontmatter that each new page starts with.")
+    required: tuple[str, ...] = Field(
+        default=("title", "description"), description="Frontmatter keys."
+    )
+    defaults: dict[str, str] = Field(
+        default={}, description="Frontmatter that each new page starts with."
+    )
 
     @model_validator(mode="after")
     def _can_be_written(self) -> Self:
@@ -92,12 +96,14 @@ class Permissions(Form):
 
 
 class Limits(Form):
-    pages: PositiveInt = Field(40, description="Pages that one change may add claims to.")
-    claims: PositiveInt = Field(200, description="Claims that one change may add.")
-    tokens: PositiveInt = Field(200_000, description="Model tokens that one change may use.")
-    cost: PositiveFloat | None = Field(None, description="Money per change; needs prices.")
-    source_tokens: PositiveInt = Field(1_000_000, description="The longest source to plan.")
-    open_changes: PositiveInt = Field(20, description="Pull requests open at one time.")
+    pages: PositiveInt = Field(default=40, description="Pages that one change may add claims to.")
+    claims: PositiveInt = Field(default=200, description="Claims that one change may add.")
+    tokens: PositiveInt = Field(
+        default=200_000, description="Model tokens that one change may use."
+    )
+    cost: PositiveFloat | None = Field(default=None, description="Money per change; needs prices.")
+    source_tokens: PositiveInt = Field(default=1_000_000, description="The longest source to plan.")
+    open_changes: PositiveInt = Field(default=20, description="Pull requests open at one time.")
 
 
 class Prices(Form):
@@ -109,9 +115,11 @@ class Prices(Form):
 
 class Review(Form):
     owners: tuple[Annotated[str, AfterValidator(_owner)], ...] = Field(
-        (), description="Asked to review deletions, broad changes and this contract."
+        default=(), description="Asked to review deletions, broad changes and this contract."
     )
-    broad_pages: PositiveInt = Field(15, description="More existing pages than this is broad.")
+    broad_pages: PositiveInt = Field(
+        default=15, description="More existing pages than this is broad."
+    )
 
 
 _DEFAULT_TYPES = {
@@ -134,19 +142,23 @@ class Contract(Form):
 
     version: PositiveInt = Field(description="Raise it, with a migration note, at every change.")
     purpose: str = "A team's knowledge, with every claim traced to its source."
-    language: str = Field("English", description="The language that pages are written in.")
+    language: str = Field(default="English", description="The language that pages are written in.")
     folders: Folders = Field(default_factory=Folders)
-    exclude: tuple[str, ...] = Field((), description="Sources to skip, as patterns or folders.")
+    exclude: tuple[str, ...] = Field(
+        default=(), description="Sources to skip, as patterns or folders."
+    )
     page_types: dict[str, PageType] = Field(default_factory=_default_types)
-    tags: tuple[str, ...] = Field((), description="The tags that a plan may give to a page.")
+    tags: tuple[str, ...] = Field(
+        default=(), description="The tags that a plan may give to a page."
+    )
     operations: Permissions = Field(default_factory=Permissions)
     limits: Limits = Field(default_factory=Limits)
-    prices: Prices | None = Field(None, validate_default=True)
-    lint: dict[
-        Annotated[str, AnyCase], Annotated[Literal["error", "warning", "off"], AnyCase]
-    ] = Field({}, description="Severity by lint rule.")
+    prices: Prices | None = Field(default=None, validate_default=True)
+    lint: dict[Annotated[str, AnyCase], Annotated[Literal["error", "warning", "off"], AnyCase]] = (
+        Field(default={}, description="Severity by lint rule.")
+    )
     review: Review = Field(default_factory=Review)
-    guidance: str = Field("", description="House style, given to the model word for word.")
+    guidance: str = Field(default="", description="House style, given to the model word for word.")
 
     @field_validator("page_types")
     @classmethod
@@ -155,6 +167,14 @@ class Contract(Form):
         if roles.count("summary") != 1 or "subject" not in roles:
             raise ValueError("needs exactly one type with role summary, and at least one subject")
         return types
+
+    @field_validator("lint")
+    @classmethod
+    def _names_real_rules(cls, severities: dict[str, str], info: Any) -> dict[str, str]:
+        for rule in severities if info.context else ():
+            if rule not in info.context["rules"]:
+                raise UnknownKeyError(rule, info.context["rules"])
+        return severities
 
     @field_validator("prices")
     @classmethod

@@ -141,7 +141,8 @@ class Catalog:
 
     def _by_keys(self, keys: Iterable[str]) -> list[PageInfo]:
         sql = """SELECT info FROM json_each(?) AS wanted CROSS JOIN keys ON keys.key = wanted.value
-                 JOIN pages ON pages.id = keys.page GROUP BY path ORDER BY min(wanted.key), path"""
+                 CROSS JOIN pages ON pages.id = keys.page
+                 GROUP BY pages.path ORDER BY min(wanted.key), pages.path"""
         return self._pages(sql, [json.dumps(list(keys))])
 
     def _pages(self, sql: str, parameters: list[Any]) -> list[PageInfo]:

@@ -17,7 +17,7 @@ FOOTNOTE = re.compile(_FOOTNOTE)
 _MARK = re.compile(f"{_FOOTNOTE}|{_EVIDENCE_LINK}")
 _MARKS = re.compile(f"(?:(?:{_FOOTNOTE}|{_EVIDENCE_LINK}) ?)+")
 _CODE_SPAN = re.compile(r"\\.|`[^`]+`")
-LINE_PREFIX = re.compile(r"[ \t]*(?:>[ \t]?)*[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
+_LINE_PREFIX = re.compile(r"[ \t]*(?:>[ \t]?)*[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 SUPERSEDED = "*Superseded:* "
 _MAX_SPAN = 1000
 
@@ -60,12 +60,17 @@ def without_code(line: str) -> str:
     return _CODE_SPAN.sub(lambda found: "x" * len(found[0]), line)
 
 
+def prefix_length(line: str) -> int:
+    """How much of the line is indentation, quote marks and a list marker."""
+    prefix = _LINE_PREFIX.match(line)
+    return prefix.end() if prefix else 0
+
+
 def claims_in(line: str, row: int, page: str, layout: Layout) -> Iterator[PageClaim]:
     """Usually one claim to a line, but a person may have joined several."""
     if ".evidence/" not in line:
         return
-    prefix = LINE_PREFIX.match(line)
-    start = prefix.end() if prefix else 0
+    start = prefix_length(line)
     if line.startswith(SUPERSEDED, start):
         start += len(SUPERSEDED)
     for found in _MARKS.finditer(without_code(line), start):

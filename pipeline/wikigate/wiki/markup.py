@@ -42,8 +42,7 @@ def escape(text: str) -> str:
             piece = _INLINE_MARKUP.sub(r"\\\g<0>", piece)
             # Two dollar signs on a line would be typeset as mathematics.
             pieces[position] = piece.replace("$", r"\$") if text.count("$") > 1 else piece
-    escaped = "".join(pieces).replace("``", "` `") if "" in pieces[2:-1:2] else "".join(pieces)
-    return _BLOCK_START.sub(r"\1\\", escaped)
+    return _BLOCK_START.sub(r"\1\\", "".join(pieces))
 
 
 def plain(markdown: str) -> str:

@@ -11,13 +11,23 @@ from typing import Any
 import yaml
 
 from wikigate.contract.forms import read_yaml, yaml_mistake
-from wikigate.wiki.claims import PageClaim, claims_in
+from wikigate.sources.sentences import split_sentences
+from wikigate.wiki.claims import PageClaim, claims_in, prefix_length
 from wikigate.wiki.layout import Layout
-from wikigate.wiki.markup import PARSER, one_line, plain
+from wikigate.wiki.markup import PARSER, escape, one_line, plain
 from wikigate.wiki.snapshot import Snapshot, read_text
 
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 FOOTNOTE_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
+DISPUTE_OPENING = ("> [!WARNING]", "> Sources disagree.")
+SETTLED_OPENING = ("> [!NOTE]", "> Sources disagreed; a reviewer chose between them.")
+DISPUTE_ITEM = "> - "
+_PAGE_LIST_ITEM = re.compile(r"[-*] \[(?:\\.|[^\]\\])+\]\([^()\s:]+\.md\)")
+
+
+def is_scaffolding(line: str) -> bool:
+    """A line that code writes around claims, and that asserts nothing itself."""
+    return line in DISPUTE_OPENING + SETTLED_OPENING or bool(_PAGE_LIST_ITEM.fullmatch(line))
 
 
 @dataclass(frozen=True)
@@ -53,10 +63,19 @@ class Page:
         ends = (row for row, line in enumerate(self.lines) if row and line.rstrip() == "---")
         return next(ends, -1) + 1
 
+    @property
+    def line_end(self) -> str:
+        """What a new line must end in, before the newline, to match the others."""
+        return "\r" if self.lines[0].endswith("\r") else ""
+
+    @property
+    def frontmatter(self) -> str:
+        return _encodable("\n".join(self.lines[1 : max(self.body_start - 1, 0)]))
+
     @cached_property
-    def _frontmatter(self) -> tuple[dict[str, Any], tuple[int, str] | None]:
+    def _parsed(self) -> tuple[dict[str, Any], tuple[int, str] | None]:
         try:
-            fields = read_yaml(_encodable("\n".join(self.lines[1 : max(self.body_start - 1, 0)])))
+            fields = read_yaml(self.frontmatter)
         except yaml.YAMLError as error:
             return {}, yaml_mistake(error)
         if fields is None or isinstance(fields, dict):
@@ -65,12 +84,12 @@ class Page:
 
     @property
     def fields(self) -> dict[str, Any]:
-        return self._frontmatter[0]
+        return self._parsed[0]
 
     @property
     def frontmatter_mistake(self) -> tuple[int, str] | None:
         """The row and the problem, when the frontmatter cannot be read."""
-        return self._frontmatter[1]
+        return self._parsed[1]
 
     def field(self, key: str) -> str:
         value = self.fields.get(key)
@@ -146,8 +165,49 @@ class Page:
             for claim in claims_in(line, row, self.path, self.layout)
         ]
 
-    def claim(self, claim_id: str) -> PageClaim | None:
-        return next((claim for claim in self.claims if claim.id == claim_id), None)
+    @cached_property
+    def remarks(self) -> list[PageClaim]:
+        """Sentences without a citation, as people write them."""
+        skipped = {*self.footnotes.values(), *(heading.row for heading in self.headings)}
+        claims_end = {claim.row: claim.end for claim in self.claims}
+        remarks = []
+        for row, line in self.prose.items():
+            rest = line[claims_end.get(row, prefix_length(line)) :].strip()
+            if row in skipped or not re.search(r"\w", rest) or is_scaffolding(line):
+                continue
+            for sentence in split_sentences(plain(rest)):
+                remarks.append(PageClaim(row, 0, len(line), escape(sentence), "", sentence, ()))
+        return remarks
+
+    @property
+    def statements(self) -> list[PageClaim]:
+        return self.claims + self.remarks
+
+    def statement(self, statement_id: str) -> PageClaim | None:
+        return next((found for found in self.statements if found.id == statement_id), None)
+
+    @cached_property
+    def disputes(self) -> list[range]:
+        """The rows of each block of disagreeing claims, its two opening lines included."""
+        blocks = []
+        for row, line in self.prose.items():
+            if (line, self.prose.get(row + 1)) in (DISPUTE_OPENING, SETTLED_OPENING):
+                end = row + 2
+                while self.prose.get(end, "").startswith(DISPUTE_ITEM):
+                    end += 1
+                blocks.append(range(row, end))
+        return blocks
+
+    @cached_property
+    def linked_paths(self) -> set[str]:
+        targets = {link.target.partition("#")[0] for link in self.links}
+        return set(filter(None, (self.layout.resolve(self.path, target) for target in targets)))
+
+    def source_entry(self, source: str) -> dict[str, Any] | None:
+        for entry in self.sources:
+            if self.layout.resolve(self.path, str(entry.get("resource", ""))) == source:
+                return entry
+        return None
 
     def section_of(self, row: int) -> str:
         above = [heading for heading in self.headings if heading.row < row]

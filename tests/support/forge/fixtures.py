@@ -1,11 +1,9 @@
-"""Fixtures to load with `from tests.support.forge.fixtures import *`."""
+"""Fixtures for the stand-in forge."""
 
 import pytest
 
 from tests.support.forge import FakeGitHub, skip_waiting
 from wikigate.forges.github.api import GitHub
-
-__all__ = ["fake", "github", "waits"]
 
 
 @pytest.fixture

@@ -1,0 +1,5 @@
+import sys
+
+from wikigate.cli.main import main
+
+sys.exit(main())

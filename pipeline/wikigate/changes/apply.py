@@ -1,0 +1,131 @@
+"""`apply`: a pure function from a wiki and a record to the files of a change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from wikigate.changes.draft import Draft
+from wikigate.changes.filing import Filing, Placement
+from wikigate.changes.record import Record, SourceEntry, Undoing, Withdrawal
+from wikigate.changes.withdrawing import RETIRED, following, move_citations
+from wikigate.contract.model import Contract
+from wikigate.phrases import counted, listed
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.catalog import Catalog, PageInfo
+from wikigate.wiki.claims import PageClaim, quote_hash
+from wikigate.wiki.frontmatter import with_items
+from wikigate.wiki.layout import relative_link
+from wikigate.wiki.listings import EMPTY_LOG, with_log_entry
+from wikigate.wiki.markup import escape, link
+from wikigate.wiki.snapshot import Edits
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`record` is the one given, with the claims that had to be withdrawn filled in."""
+
+    record: Record
+    edits: Edits
+    placements: list[Placement]
+    created: list[PageInfo]
+    updated: list[PageInfo]
+    log_entry: str
+
+
+def apply(
+    catalog: Catalog, contract: Contract, record: Record, evidence: Mapping[str, Evidence]
+) -> Outcome:
+    """`evidence` holds that of each source in the record, by path."""
+    draft, layout = Draft(catalog, contract), catalog.layout
+    stamp = {"by": record.generator, "at": record.created}
+    withdrawn: list[Withdrawal] = []
+    placements: list[Placement] = []
+    headlines = []
+    for undoing in record.undoes:
+        withdrawn += _undo(draft, undoing)
+        headlines.append(("Undo", escape(undoing.source)))
+    for entry in record.sources:
+        kind, lost = take_evidence(draft, entry, evidence.get(entry.path) if entry.blob else None)
+        withdrawn += lost
+        if entry.plan:
+            placements += Filing(draft, entry.plan, evidence[entry.path], stamp).file()
+        headlines.append((kind, _source_in_log(draft, entry)))
+
+    pages = draft.edited_pages
+    created = [page for page in pages if not catalog.snapshot.exists(page.path)]
+    updated = [page for page in pages if page not in created]
+    for decision in record.decisions:
+        # A new page is the only kind that a review shows whole.
+        for page in created if decision.action == "merge" else ():
+            check = {"by": f"human:{decision.by}", "at": decision.at}
+            draft.save(with_items(draft.page(page.path), "verified", [check]))
+    entry_text = _log_entry(draft, headlines, created, updated, placements, withdrawn)
+    log = with_log_entry(draft.text(layout.log) or EMPTY_LOG, record.created[:10], entry_text)
+    draft.write(layout.log, log)
+    record = record.model_copy(update={"withdrawn": tuple(withdrawn)})
+    edits = {**draft.edits(), record.path(layout): record.serialize()}
+    return Outcome(record, edits, placements, created, updated, entry_text)
+
+
+def take_evidence(
+    draft: Draft, entry: SourceEntry, new: Evidence | None
+) -> tuple[str, list[Withdrawal]]:
+    old_path = entry.moved_from or entry.path
+    old = draft.evidence(old_path)
+    if new is None:
+        return "Removal", move_citations(draft, old_path, None, lambda *_: ())
+    if old is None or old.lines == new.lines:
+        draft.write(draft.layout.evidence_of(entry.path), new.serialize())
+        return "Ingest", []
+    kind = "Move" if entry.moved_from else "Correction"
+    return kind, move_citations(draft, old_path, new, following(old, new))
+
+
+def _undo(draft: Draft, undoing: Undoing) -> list[Withdrawal]:
+    evidence, quotes = draft.evidence(undoing.source), undoing.quotes
+    if evidence is None or quotes is None:
+        return move_citations(draft, undoing.source, None, lambda *_: ())
+
+    def relocate(claim: PageClaim, lines: tuple[int, ...]) -> tuple[int, ...]:
+        is_undone = quote_hash(evidence, lines) in quotes and claim.id not in undoing.spared
+        return () if is_undone else lines
+
+    return move_citations(draft, undoing.source, evidence, relocate)
+
+
+def _source_in_log(draft: Draft, entry: SourceEntry) -> str:
+    summary = draft.summary(entry.path)
+    if summary is None:
+        return escape(entry.path)
+    part = f", lines {entry.lines[0]}–{entry.lines[1]}" if entry.is_partial else ""
+    return link(summary.title, relative_link(draft.layout.log, summary.path)) + part
+
+
+def _log_entry(
+    draft: Draft,
+    headlines: list[tuple[str, str]],
+    created: list[PageInfo],
+    updated: list[PageInfo],
+    placements: list[Placement],
+    withdrawn: list[Withdrawal],
+) -> str:
+    kinds = {kind for kind, _ in headlines}
+    kind = kinds.pop() if len(kinds) == 1 else "Ingest"
+    sentences = [f"**{kind}**: {listed([source for _, source in headlines])}."]
+    disputed = {placement.path for placement in placements if placement.effect == "disputes"}
+    groups = {
+        "Created": created,
+        "Updated": [page for page in updated if page.description != RETIRED],
+        "Retired": [page for page in updated if page.description == RETIRED],
+        "Open: sources disagree on": [p for p in created + updated if p.path in disputed],
+    }
+    for verb, pages in groups.items():
+        links = [
+            link(page.title, relative_link(draft.layout.log, page.path))
+            for page in pages
+            if draft.is_subject(page)
+        ]
+        if links:
+            sentences.append(f"{verb} {listed(links)}.")
+    if deleted := sum(not withdrawal.still_cited for withdrawal in withdrawn):
+        sentences.append(f"Withdrew {counted(deleted, 'claim')}.")
+    return " ".join(sentences)

@@ -1,0 +1,109 @@
+"""A wiki with edits laid over it, in memory."""
+
+import posixpath
+from itertools import count
+
+from wikigate.contract.model import Contract
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.catalog import Catalog, PageInfo
+from wikigate.wiki.frontmatter import with_field
+from wikigate.wiki.layout import name_key, relative_link, slugify
+from wikigate.wiki.listings import ROOT_INDEX, with_index_description, with_index_entry
+from wikigate.wiki.markup import escape
+from wikigate.wiki.page import Page
+from wikigate.wiki.snapshot import read_text, to_bytes
+
+
+class Draft:
+    def __init__(self, catalog: Catalog, contract: Contract) -> None:
+        self.catalog, self.contract, self.layout = catalog, contract, catalog.layout
+        self._texts: dict[str, str | None] = {}
+        self._pages: dict[str, Page] = {}
+        self._edited: dict[str, PageInfo] = {}
+
+    def text(self, path: str) -> str | None:
+        return self._texts[path] if path in self._texts else read_text(self.catalog.snapshot, path)
+
+    def write(self, path: str, text: str | None) -> None:
+        self._texts[path] = text
+
+    def evidence(self, source: str) -> Evidence | None:
+        stored = self.text(self.layout.evidence_of(source))
+        return None if stored is None else Evidence.parse(stored)
+
+    def page(self, path: str) -> Page:
+        if path not in self._pages:
+            self._pages[path] = Page(path, self.text(path) or "", self.layout)
+        return self._pages[path]
+
+    def save(self, page: Page) -> None:
+        if page.text != self.text(page.path):
+            self._pages[page.path], self._edited[page.path] = page, PageInfo.of(page)
+            self.write(page.path, page.text)
+
+    @property
+    def edited_pages(self) -> list[PageInfo]:
+        return list(self._edited.values())
+
+    def edits(self) -> dict[str, bytes | None]:
+        wanted = {path: None if t is None else to_bytes(t) for path, t in self._texts.items()}
+        return {p: data for p, data in wanted.items() if data != self.catalog.snapshot.read(p)}
+
+    def is_subject(self, page: PageInfo) -> bool:
+        page_type = self.contract.type_named(page.type)
+        return page_type is None or page_type in self.contract.subject_types
+
+    def subject(self, title: str, aliases: tuple[str, ...] = ()) -> PageInfo | None:
+        """The page with this title or alias; failing that, one whose title is among `aliases`."""
+        for name in (title, *aliases):
+            key = name_key(name)
+            pages = list(filter(self.is_subject, [*self.catalog.named(name), *self.edited_pages]))
+            found = [page for page in pages if name_key(page.title) == key]
+            if name == title:
+                found += [page for page in pages if key in map(name_key, page.aliases)]
+            if found:
+                return found[0]
+        return None
+
+    def summary(self, source: str) -> PageInfo | None:
+        for info in [*self.catalog.about(source), *self.edited_pages]:
+            if self.contract.type_named(info.type) == self.contract.summary_type:
+                resource = self.page(info.path).field("resource")
+                if resource and self.layout.resolve(info.path, resource) == source:
+                    return info
+        return None
+
+    def citing(self, source: str) -> list[str]:
+        evidence = self.layout.evidence_of(source)
+        paths = {page.path for page in [*self.catalog.linking_to(evidence), *self.edited_pages]}
+        return sorted(path for path in paths if evidence in self.page(path).linked_paths)
+
+    def free_path(self, page_type: str, *names: str) -> str:
+        """From the first name that no file has yet, numbering the last if need be."""
+        folder = self.layout.in_wiki(self.contract.page_types[page_type].folder)
+        slugs = iter(map(slugify, names))
+        for number in count(2 - len(names)):
+            path = f"{folder}/{next(slugs, f'{slugify(names[-1])}-{number}')}.md"
+            if path not in self._texts and not self.catalog.has_file_like(path):
+                return path
+        raise AssertionError
+
+    def list_in_index(self, page: Page, page_type: str) -> None:
+        kind = self.contract.page_types[page_type]
+        index, root = self.layout.in_wiki(kind.folder, "index.md"), self.layout.in_wiki("index.md")
+        heading = kind.folder.rpartition("/")[2].replace("-", " ").capitalize()
+        text = self.text(index) or f"# {escape(heading)}\n"
+        target = relative_link(index, page.path)
+        self.write(index, with_index_entry(text, page.title, target, page.field("description")))
+        text = self.text(root) or ROOT_INDEX
+        if not {index, posixpath.dirname(index)} & Page(root, text, self.layout).linked_paths:
+            target = relative_link(root, index)
+            self.write(root, with_index_entry(text, heading, target, kind.description))
+
+    def described(self, page: Page, description: str) -> Page:
+        """The page with another description, which its index line follows."""
+        index = posixpath.join(posixpath.dirname(page.path), "index.md")
+        if (text := self.text(index)) and (old := page.field("description")):
+            target = relative_link(index, page.path)
+            self.write(index, with_index_description(text, target, old, description))
+        return with_field(page, "description", description)

@@ -1,0 +1,208 @@
+"""Files one source's verified plan: its summary page, and claims on the pages of its subjects."""
+
+import posixpath
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Literal
+
+from wikigate.changes.draft import Draft
+from wikigate.changes.linking import Linker
+from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
+from wikigate.changes.withdrawing import RETIRED, neutral_description
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.body import BodyEdit
+from wikigate.wiki.catalog import PageInfo
+from wikigate.wiki.claims import Citation, PageClaim, write_marks
+from wikigate.wiki.frontmatter import new_frontmatter, with_field, with_items
+from wikigate.wiki.layout import name_key, relative_link, slugify
+from wikigate.wiki.markup import escape, link
+from wikigate.wiki.page import Page
+
+PAGE_LIST_HEADING = "Pages"
+Effect = Literal["added", "disputes", "corroborates", "already there"]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a claim of the plan went. `other` is the statement that it repeats or disputes."""
+
+    source: str
+    page: CheckedPage
+    claim: CheckedClaim
+    path: str
+    effect: Effect
+    other: PageClaim | None = None
+
+
+class Filing:
+    def __init__(
+        self, draft: Draft, plan: CheckedPlan, evidence: Evidence, stamp: dict[str, str]
+    ) -> None:
+        self._draft, self._plan, self._evidence, self._stamp = draft, plan, evidence, stamp
+        self._source = plan.source
+        self._evidence_path = draft.layout.evidence_of(plan.source)
+        self._placements: list[Placement] = []
+
+    def file(self) -> list[Placement]:
+        draft, summary_type = self._draft, self._draft.contract.summary_type
+        summaries = [page for page in self._plan.pages if page.type == summary_type]
+        self._summary = self._summary_page(summaries[0] if summaries else None)
+        # Every page exists before any claim is written, so that claims can link to all of them.
+        targets = [
+            (page, self._summary if page.type == summary_type else self._subject_page(page))
+            for page in self._plan.pages
+            if not page.claims or any(claim.is_written for claim in page.claims)
+        ]
+        text = " ".join(claim.text for _, claim in self._plan.claims())
+        mentioned = [*draft.edited_pages, *draft.catalog.mentioned_in(text)]
+        subjects = [page for page in mentioned if draft.is_subject(page)]
+        for page, target in targets:
+            self._write_claims(page, target.path, subjects)
+        self._list_pages([target for _, target in targets if target.path != self._summary.path])
+        return self._placements
+
+    def _summary_page(self, plan: CheckedPage | None) -> PageInfo:
+        draft, page_type = self._draft, self._draft.contract.summary_type
+        if existing := draft.summary(self._source):
+            return existing
+        inner = self._source.removeprefix(draft.layout.sources + "/")
+        path = draft.free_path(page_type, posixpath.splitext(inner)[0], inner)
+        plan = plan or CheckedPage(title="")
+        title = plan.title or source_title(self._evidence)
+        description = plan.description or source_description(self._source)
+        plan = plan.model_copy(update={"title": title, "description": description})
+        resource = relative_link(path, self._source)
+        entry = {"id": _stem(path), "resource": resource, "title": title}
+        return self._create(path, page_type, plan, {"resource": resource, "sources": [entry]})
+
+    def _subject_page(self, plan: CheckedPage) -> PageInfo:
+        if existing := self._draft.subject(plan.title, plan.aliases):
+            return existing
+        contract = self._draft.contract
+        page_type = plan.type if plan.type in contract.subject_types else contract.subject_types[0]
+        return self._create(self._draft.free_path(page_type, plan.title), page_type, plan, {})
+
+    def _create(
+        self, path: str, page_type: str, plan: CheckedPage, origin: dict[str, Any]
+    ) -> PageInfo:
+        fields = {
+            "type": page_type,
+            "title": plan.title,
+            "description": _description(plan),
+            "resource": origin.get("resource"),
+            "aliases": plan.aliases,
+            "tags": plan.tags,
+            "generated": self._stamp,
+            "sources": origin.get("sources"),
+        }
+        defaults = self._draft.contract.page_types[page_type].defaults
+        fields |= {key: value for key, value in defaults.items() if not fields.get(key)}
+        text = f"{new_frontmatter(fields)}\n# {escape(plan.title)}\n"
+        page = Page(path, text, self._draft.layout)
+        self._draft.save(page)
+        self._draft.list_in_index(page, page_type)
+        return PageInfo.of(page)
+
+    def _write_claims(self, plan: CheckedPage, path: str, subjects: list[PageInfo]) -> None:
+        page = self._draft.page(path)
+        edit, linker, label = BodyEdit(page), Linker(page, subjects), self._label(page)
+        present = {claim.id: claim for claim in reversed(page.claims)}
+        written: set[str] = set()
+        for claim in filter(lambda claim: claim.is_written, plan.claims):
+            citation = Citation(self._evidence_path, claim.lines, label)
+            marks = write_marks(path, citation, self._evidence)
+            same = present.get(claim.id) or present.get(claim.corroborates)
+            rival = page.statement(claim.disputes) if claim.disputes else None
+            effect: Effect
+            if claim.id in written or (same and same.cited(self._evidence_path)):
+                effect = "already there"
+            elif same:
+                effect = "corroborates"
+                if edit.marks_of(same) == same.marks:
+                    edit.set_marks(same, same.marks + marks)
+            else:
+                effect = "disputes" if rival else "added"
+                line = (claim.markdown or linker.linked(escape(claim.text))) + marks
+                if rival:
+                    winner = {claim.id: "new", rival.id: "old"}.get(claim.preferred, "")
+                    edit.dispute(rival, line, winner)
+                else:
+                    edit.add(
+                        "" if name_key(claim.section) == name_key(page.title) else claim.section,
+                        line,
+                    )
+            written.add(claim.id)
+            self._placements.append(
+                Placement(self._source, plan, claim, path, effect, same or rival)
+            )
+        if (edited := edit.result()).text != page.text:
+            self._draft.save(self._with_bookkeeping(edited, plan, label))
+
+    def _label(self, page: Page) -> str:
+        """The footnote label that the page has for this source, or one that it does not use."""
+        for claim in page.claims:
+            for cited in claim.citations:
+                if cited.evidence == self._evidence_path and cited.label:
+                    return cited.label
+        own = (page.source_entry(self._source) or {}).get("id")
+        if isinstance(own, str) and own == slugify(own):
+            return own
+        taken = {*page.footnotes, *(str(entry.get("id")).casefold() for entry in page.sources)}
+        stem = slugify(_stem(self._summary.path))
+        labels = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        return next(label for label in labels if label not in taken)
+
+    def _with_bookkeeping(self, page: Page, plan: CheckedPage, label: str) -> Page:
+        resource = relative_link(page.path, self._source)
+        if label.casefold() not in page.footnotes:
+            cited = link(self._summary.title, relative_link(page.path, self._summary.path))
+            is_summary = page.path == self._summary.path
+            edit = BodyEdit(page)
+            edit.add_footnote(
+                f"[^{label}]: {link(self._source, resource) if is_summary else cited}"
+            )
+            page = edit.result()
+        if page.field("description") == RETIRED:
+            page = with_field(self._draft.described(page, _description(plan)), "status", None)
+        if page.path != self._summary.path:
+            known = set(map(name_key, [page.title, *page.texts("aliases")]))
+            names = {name_key(name): name for name in (plan.title, *plan.aliases)}
+            page = with_items(page, "aliases", [n for key, n in names.items() if key not in known])
+        page = with_items(page, "tags", [tag for tag in plan.tags if tag not in page.texts("tags")])
+        page = with_field(page, "generated", self._stamp)
+        if not any(entry.get("id") == label for entry in page.sources):
+            entry = {"id": label, "resource": resource, "title": self._summary.title}
+            page = with_items(page, "sources", [entry])
+        return page
+
+    def _list_pages(self, subjects: list[PageInfo]) -> None:
+        """The summary leads to every page that its source contributed to."""
+        summary = self._draft.page(self._summary.path)
+        edit = BodyEdit(summary)
+        for subject in {subject.path: subject for subject in subjects}.values():
+            item = f"* {link(subject.title, relative_link(summary.path, subject.path))}"
+            if item not in summary.prose.values():
+                edit.add(PAGE_LIST_HEADING, item)
+        self._draft.save(edit.result())
+
+
+def source_title(evidence: Evidence) -> str:
+    """The source's opening heading, or else its file name."""
+    for number in evidence.citable()[:1]:
+        heading = evidence.text(number)
+        if heading.startswith("#") and 0 < len(title := heading.lstrip("# ")) <= 120:
+            return title
+    name = " ".join(_stem(evidence.path).replace("_", " ").replace("-", " ").split())
+    return name[:1].upper() + name[1:] or posixpath.basename(evidence.path)
+
+
+def source_description(source: str) -> str:
+    return f"What the wiki takes from {source}."
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _description(plan: CheckedPage) -> str:
+    return plan.description or neutral_description(plan.title)

@@ -1,0 +1,199 @@
+"""What a reviewer needs to know about a change, as data. Templates and JSON both show it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from wikigate.changes.apply import Outcome
+from wikigate.changes.filing import Placement, source_title
+from wikigate.changes.plan import CheckedClaim, Note
+from wikigate.changes.record import Record, SourceEntry
+from wikigate.changes.withdrawing import RETIRED
+from wikigate.contract.model import Contract
+from wikigate.finding import Finding, errors_in
+from wikigate.phrases import counted
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.claims import anchor, runs
+from wikigate.wiki.layout import Layout
+from wikigate.wiki.markup import plain
+from wikigate.wiki.snapshot import Snapshot, read_text
+
+LABEL_PREFIX = "wikigate"
+
+
+@dataclass(frozen=True)
+class Quote:
+    source: str
+    evidence: str
+    anchor: str
+    place: str
+    text: str
+
+
+@dataclass(frozen=True)
+class ClaimReport:
+    id: str
+    text: str
+    page: str
+    verdict: str
+    reasons: list[str]
+    quotes: list[Quote]
+    effect: str = "left out"
+    other: "ClaimReport | None" = None
+    preferred: str = ""
+
+
+@dataclass(frozen=True)
+class PageReport:
+    path: str
+    title: str
+    state: Literal["new", "updated", "retired"]
+    description: str
+    claims: list[ClaimReport]
+
+
+@dataclass(frozen=True)
+class Report:
+    branch: str
+    title: str
+    verdict: Literal["ready", "attention", "blocked"]
+    labels: list[str]
+    needs_owners: bool
+    pages: list[PageReport]
+    contradictions: list[ClaimReport]
+    doubtful: list[ClaimReport]
+    doubts: list[Note]
+    left_out: list[ClaimReport]
+    omissions: list[Note]
+    questions: list[str]
+    log_entry: str
+    findings: list[Finding]
+    record_path: str
+    record: Record
+
+    @property
+    def claim_count(self) -> int:
+        return sum(claim.effect != "already there" for page in self.pages for claim in page.claims)
+
+
+def build_report(
+    outcome: Outcome,
+    evidence: Mapping[str, Evidence],
+    head: Snapshot,
+    contract: Contract,
+    findings: list[Finding],
+) -> Report:
+    record, layout = outcome.record, Layout.of(contract)
+    quotes = _Quotes(evidence, head, layout)
+    placed = [(placement.path, quotes.placed(placement)) for placement in outcome.placements]
+    pages = [
+        PageReport(
+            page.path,
+            page.title,
+            "new"
+            if page in outcome.created
+            else "retired"
+            if page.description == RETIRED
+            else "updated",
+            page.description,
+            [claim for path, claim in placed if path == page.path],
+        )
+        for page in [*outcome.updated, *outcome.created]
+    ]
+    claims = [claim for _, claim in placed]
+    plans = [entry.plan for entry in record.sources if entry.plan]
+    contradictions = [claim for claim in claims if claim.effect == "disputes"]
+    doubtful = [claim for claim in claims if claim.verdict != "supported"]
+    doubts = [note for plan in plans for note in plan.doubts]
+    left_out = [
+        quotes.claim(entry.path, page.title, claim)
+        for entry, page, claim in record.claims()
+        if not claim.is_written
+    ]
+    omissions = [note for entry in record.sources for note in _omissions(entry)]
+    flags = {
+        "contradiction": any(not claim.preferred for claim in contradictions),
+        "doubtful": bool(doubtful or doubts),
+        "deletion": bool(record.withdrawn),
+        "broad": len(outcome.updated) > contract.review.broad_pages,
+    }
+    needs_look = (
+        any(flags.values()) or left_out or any(e.warnings or e.secrets for e in record.sources)
+    )
+    return Report(
+        branch=record.branch,
+        title=_title(record, evidence),
+        verdict="blocked" if errors_in(findings) else "attention" if needs_look else "ready",
+        labels=[LABEL_PREFIX, *(f"{LABEL_PREFIX}: {flag}" for flag, up in flags.items() if up)],
+        needs_owners=flags["deletion"] or flags["broad"],
+        pages=pages,
+        contradictions=contradictions,
+        doubtful=doubtful,
+        doubts=doubts,
+        left_out=left_out,
+        omissions=omissions,
+        questions=[question for plan in plans for question in plan.questions],
+        log_entry=plain(outcome.log_entry),
+        findings=[finding for finding in findings if finding.rule != "contradiction"],
+        record_path=record.path(layout),
+        record=record,
+    )
+
+
+def _omissions(entry: SourceEntry) -> list[Note]:
+    notes = [Note(what=entry.path, reason=warning) for warning in entry.warnings]
+    if entry.secrets:
+        kinds = ", ".join(entry.secrets)
+        reason = f"secrets were redacted ({kinds}). Revoke them: the source still has them"
+        notes.insert(0, Note(what=entry.path, reason=reason))
+    return [*notes, *(entry.plan.left_out if entry.plan else ())]
+
+
+def _title(record: Record, evidence: Mapping[str, Evidence]) -> str:
+    if record.undoes:
+        return f"Undo {record.undoes[0].source}"
+    if len(record.sources) > 1:
+        return f"Ingest {counted(len(record.sources), 'source')}"
+    entry = record.sources[0]
+    if not entry.blob:
+        return f"Withdraw {entry.path}"
+    if entry.moved_from:
+        return f"Follow {entry.moved_from} to {entry.path}"
+    part = f", lines {entry.lines[0]}–{entry.lines[1]}" if entry.is_partial else ""
+    return f"Ingest {source_title(evidence[entry.path])}{part}"
+
+
+class _Quotes:
+    def __init__(self, evidence: Mapping[str, Evidence], head: Snapshot, layout: Layout) -> None:
+        self._head, self._layout = head, layout
+        self._evidence = {layout.evidence_of(path): found for path, found in evidence.items()}
+
+    def _of(self, path: str, lines: tuple[int, ...]) -> list[Quote]:
+        if path not in self._evidence:
+            self._evidence[path] = Evidence.parse(read_text(self._head, path) or "")
+        evidence, quotes = self._evidence[path], []
+        for first, last in runs(filter(evidence.is_citable, lines)):
+            numbers = f"line {first}" if first == last else f"lines {first}–{last}"
+            place = ", ".join(filter(None, [evidence.position(first), numbers]))
+            text = evidence.quote(range(first, last + 1))
+            quotes.append(
+                Quote(self._layout.source_of(path), path, anchor(first, last), place, text)
+            )
+        return quotes
+
+    def claim(self, source: str, page: str, claim: CheckedClaim) -> ClaimReport:
+        reasons = list(claim.reasons)
+        if claim.dropped_by or claim.kept_by:
+            decision = "dropped" if claim.dropped_by else "restored"
+            reasons.insert(0, f"{decision} by {claim.dropped_by or claim.kept_by}")
+        quotes = self._of(self._layout.evidence_of(source), claim.lines)
+        return ClaimReport(claim.id, claim.text, page, claim.verdict, reasons, quotes)
+
+    def placed(self, placement: Placement) -> ClaimReport:
+        report, other = self.claim(placement.source, placement.page.title, placement.claim), None
+        if old := placement.other:
+            quotes = [q for cited in old.citations for q in self._of(cited.evidence, cited.lines)]
+            other = ClaimReport(old.id, old.text, report.page, "supported", [], quotes, "existing")
+        return replace(
+            report, effect=placement.effect, other=other, preferred=placement.claim.preferred
+        )

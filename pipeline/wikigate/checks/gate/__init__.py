@@ -1,0 +1,1 @@
+"""The gate: what one commit may introduce, compared with another."""

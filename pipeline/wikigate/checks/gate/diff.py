@@ -1,0 +1,56 @@
+"""The two trees that the gate compares, and the records that the newer one adds."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from wikigate.changes.record import Record, SourceEntry, read_record
+from wikigate.checks.lint.context import Context
+from wikigate.contract.model import Contract
+from wikigate.errors import RefusedError
+from wikigate.finding import Finding
+from wikigate.wiki.layout import Layout
+from wikigate.wiki.page import Page
+from wikigate.wiki.snapshot import GitSnapshot
+
+
+def error(rule: str, path: str, message: str, row: int = 0) -> Finding:
+    return Finding(rule, "error", path, row + 1, message)
+
+
+class Diff:
+    def __init__(self, base: GitSnapshot, head: GitSnapshot, contract: Contract) -> None:
+        self.base, self.head, self.contract = base, head, contract
+        self.layout = Layout.of(contract)
+        self.before = Context(base, self.layout, contract)
+        self.after = Context(head, self.layout, contract)
+        self.paths = head.changed_since(base)
+        self.records: list[Record] = []
+        self.unreadable: list[Finding] = []
+        for path in filter(self.layout.is_record, self.paths):
+            if not base.exists(path):
+                self._read_record(path)
+
+    def _read_record(self, path: str) -> None:
+        try:
+            record = read_record(self.head, path)
+        except RefusedError as refusal:
+            self.unreadable.append(error("record", path, str(refusal)))
+            return
+        if record.path(self.layout) != path:
+            self.unreadable.append(error("record", path, f"its id is {record.id}. Restore it."))
+        self.records.append(record)
+
+    @cached_property
+    def entries(self) -> dict[str, SourceEntry]:
+        return {entry.path: entry for record in self.records for entry in record.sources}
+
+    @cached_property
+    def moved_evidence(self) -> dict[str, str]:
+        of = self.layout.evidence_of
+        return {of(e.moved_from): of(e.path) for e in self.entries.values() if e.moved_from}
+
+    def pages(self) -> Iterator[tuple[Page, Page]]:
+        """Each changed page before and after. One that is absent is empty."""
+        for path in filter(self.layout.is_page, self.paths):
+            blank = Page(path, "", self.layout)
+            yield self.before.page(path) or blank, self.after.page(path) or blank

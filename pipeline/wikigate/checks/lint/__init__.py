@@ -1,0 +1,1 @@
+"""Lint: the structure and citations of any wiki."""

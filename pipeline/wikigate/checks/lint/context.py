@@ -1,0 +1,45 @@
+"""The wiki under inspection, with what several rules need read once."""
+
+from functools import cached_property
+
+from wikigate.changes.record import read_record
+from wikigate.contract.model import Contract
+from wikigate.errors import RefusedError
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.layout import Layout
+from wikigate.wiki.page import Page
+from wikigate.wiki.snapshot import Snapshot, read_text
+
+# A rule's id, the row that it concerns, and the message.
+Problem = tuple[str, int, str]
+
+
+class Context:
+    def __init__(self, snapshot: Snapshot, layout: Layout, contract: Contract | None) -> None:
+        self.snapshot, self.layout, self.contract = snapshot, layout, contract
+        self._evidence: dict[str, Evidence | None] = {}
+        self._pages: dict[str, Page | None] = {}
+
+    def evidence(self, path: str) -> Evidence | None:
+        if path not in self._evidence:
+            stored = read_text(self.snapshot, path) if self.layout.is_evidence(path) else None
+            self._evidence[path] = None if stored is None else Evidence.parse(stored)
+        return self._evidence[path]
+
+    def page(self, path: str) -> Page | None:
+        if path not in self._pages:
+            self._pages[path] = Page.read(self.snapshot, path, self.layout)
+        return self._pages[path]
+
+    @cached_property
+    def overrides(self) -> set[tuple[str, str]]:
+        """The id and quote hash of each claim that a named person restored."""
+        found = set()
+        for path in self.snapshot.files(self.layout.records_folder):
+            if b"kept_by" in (self.snapshot.read(path) or b""):
+                try:
+                    claims = [claim for *_, claim in read_record(self.snapshot, path).claims()]
+                except RefusedError:
+                    continue
+                found |= {(claim.id, claim.quote_hash) for claim in claims if claim.kept_by}
+        return found

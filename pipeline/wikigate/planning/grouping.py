@@ -1,0 +1,53 @@
+"""Gathers planned parts into as few changes as the contract's limits allow."""
+
+from collections.abc import Sequence
+
+from wikigate.changes.plan import CheckedPlan
+from wikigate.changes.record import Usage
+from wikigate.contract.model import Contract
+from wikigate.planning.meter import exceeded_budget
+from wikigate.planning.pipeline import PlannedPart
+from wikigate.planning.verifying import joined, refused
+
+
+def exceeded_limit(plans: Sequence[CheckedPlan], usage: Usage, contract: Contract) -> str | None:
+    written = [(p, page) for p in plans for page, claim in p.claims() if claim.is_written]
+    pages = {
+        plan.source if page.type == contract.summary_type else page.title for plan, page in written
+    }
+    if len(written) > contract.limits.claims:
+        return f"limits.claims ({contract.limits.claims})"
+    if len(pages) > contract.limits.pages:
+        return f"limits.pages ({contract.limits.pages})"
+    return exceeded_budget(usage, contract)
+
+
+def grouped(parts: Sequence[PlannedPart], contract: Contract) -> list[PlannedPart]:
+    groups: list[PlannedPart] = []
+    for part in parts:
+        if groups:
+            last = groups[-1]
+            plan = joined(last.plan, part.plan, summary_type=contract.summary_type)
+            if not exceeded_limit([plan], last.usage + part.usage, contract):
+                groups[-1] = PlannedPart(
+                    [*last.numbers, *part.numbers], plan, last.usage + part.usage
+                )
+                continue
+        groups.append(PlannedPart(part.numbers, _trimmed(part.plan, contract), part.usage))
+    return groups
+
+
+def _trimmed(plan: CheckedPlan, contract: Contract) -> CheckedPlan:
+    """A single part over the limits keeps its first claims; the review lists the others."""
+    limits, pages = contract.limits, []
+    claims_left, pages_left = limits.claims, limits.pages
+    reason = f"one change may add {limits.claims} claims to {limits.pages} pages, and it is full"
+    for page in plan.pages:
+        claims = []
+        for claim in page.claims:
+            fits = claims_left > 0 and pages_left > 0
+            claims.append(refused(claim, reason) if claim.is_written and not fits else claim)
+            claims_left -= claim.is_written and fits
+        pages_left -= any(claim.is_written for claim in claims)
+        pages.append(page.model_copy(update={"claims": tuple(claims)}))
+    return plan.model_copy(update={"pages": tuple(pages)})

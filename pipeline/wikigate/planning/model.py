@@ -1,0 +1,201 @@
+"""One question to a model over any OpenAI-compatible endpoint, answered in a given JSON shape."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import ValidationError
+
+from wikigate.contract.forms import explain
+from wikigate.errors import ServiceError, UsageError, WikigateError
+from wikigate.phrases import clipped
+from wikigate.planning.meter import Meter, estimate_tokens
+from wikigate.sources.secrets import redact
+
+if TYPE_CHECKING:
+    import openai
+
+OFFLINE = "offline"
+ATTEMPTS = 3
+DEFAULT_ENDPOINT = "https://api.openai.com/v1"
+# No tokenizer packs prose this tightly, so a lower count means that the prompt was cut.
+_MOST_CHARACTERS_PER_TOKEN = 6
+_TOO_LONG = re.compile(r"context.{0,20}(length|size|window)|too (long|many tokens)", re.IGNORECASE)
+_FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
+
+Answer = TypeVar("Answer")
+Message = dict[str, str]
+
+
+class BadReplyError(ServiceError):
+    """The model was reached and paid, but gave nothing that may be written."""
+
+
+class TooLongError(BadReplyError):
+    """The prompt or the reply did not fit; a smaller question may."""
+
+
+def setting(name: str) -> str:
+    """An Action passes inputs that were not given as empty strings."""
+    return os.environ.get(name, "").strip()
+
+
+def number_setting(name: str, default: int) -> int:
+    value = setting(name) or str(default)
+    if not value.isdecimal() or not int(value):
+        raise UsageError(f"{name} must be a whole number above zero, such as {default}.")
+    return int(value)
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    endpoint: str
+    key: str = field(repr=False)
+    options: dict[str, Any]
+    timeout: int
+
+    @classmethod
+    def named(cls, name: str) -> "Model":
+        key, endpoint = setting("OPENAI_API_KEY"), setting("OPENAI_BASE_URL")
+        if not key and not endpoint:
+            raise UsageError(
+                f"To use {name}, set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own."
+            )
+        if not re.fullmatch(r"[!-~]*", key):
+            raise UsageError("OPENAI_API_KEY holds a character that no key has. Copy it again.")
+        if endpoint and not re.match(r"https?://[^\s/]+", endpoint):
+            raise UsageError("OPENAI_BASE_URL must be a URL, such as http://localhost:11434/v1.")
+        try:
+            options = dict(json.loads(setting("WIKIGATE_MODEL_OPTIONS") or "{}"))
+        except (ValueError, TypeError):
+            example = '{"temperature": 0}'
+            raise UsageError(f"WIKIGATE_MODEL_OPTIONS must be JSON, such as {example}.") from None
+        timeout = number_setting("WIKIGATE_TIMEOUT", 600)
+        return cls(name, endpoint or DEFAULT_ENDPOINT, key, options, timeout)
+
+    @cached_property
+    def _client(self) -> "openai.OpenAI":
+        import openai
+
+        # The SDK insists on a key even where the server wants none.
+        return openai.OpenAI(
+            api_key=self.key or "none", base_url=self.endpoint, timeout=self.timeout
+        )
+
+    def ask(
+        self,
+        instructions: str,
+        question: str,
+        schema: dict[str, Any],
+        read: Callable[[Any], Answer],
+        meter: Meter,
+    ) -> Answer:
+        """`read` raises ValueError for an invalid reply, which goes back with the error."""
+        opening = [
+            {"role": "system", "content": instructions},
+            {"role": "user", "content": question},
+        ]
+        messages, problem = opening, ""
+        for _ in range(ATTEMPTS):
+            reply = self._complete(messages, schema, meter)
+            if not reply:
+                messages, problem = opening, "it was empty"
+                continue
+            try:
+                fenced = _FENCED.fullmatch(reply)
+                return read(json.loads(fenced[1] if fenced else reply))
+            except (ValueError, RecursionError) as error:
+                problem = _problem_with(error)
+            correction = f"That reply is invalid: {problem}. Send the whole JSON again, corrected."
+            messages = [
+                *opening,
+                {"role": "assistant", "content": reply},
+                {"role": "user", "content": correction},
+            ]
+        raise BadReplyError(
+            f"{self.name} gave no usable reply in {ATTEMPTS} attempts: {self._safe(problem)}. "
+            "Try again, or choose another model with --model."
+        )
+
+    def _complete(self, messages: list[Message], schema: dict[str, Any], meter: Meter) -> str:
+        sent = "".join(message["content"] for message in messages)
+        meter.require(estimate_tokens(sent))
+        started = time.monotonic()
+        completion = self._request(messages, schema)
+        choices, usage = getattr(completion, "choices", None), getattr(completion, "usage", None)
+        if not choices or choices[0].message is None:
+            raise ServiceError(
+                f"The endpoint's answer is not a chat completion: {self._safe(completion)}. "
+                "Check OPENAI_BASE_URL, which usually ends in /v1, then try again."
+            )
+        message, reason = choices[0].message, choices[0].finish_reason
+        reply = message.content.strip() if isinstance(message.content, str) else ""
+        read_tokens = getattr(usage, "prompt_tokens", 0) or estimate_tokens(sent)
+        written_tokens = getattr(usage, "completion_tokens", 0) or estimate_tokens(reply)
+        meter.add(read_tokens, written_tokens, time.monotonic() - started)
+        if read_tokens * _MOST_CHARACTERS_PER_TOKEN < len(re.sub(r"(\W)\1+", r"\1", sent)):
+            raise TooLongError(
+                f"{self.name} read only {read_tokens:,} tokens of the prompt. "
+                "Raise the server's context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
+            )
+        if reason == "length":
+            raise TooLongError(
+                f"The reply of {self.name} was cut off. Raise its output limit, "
+                "or lower WIKIGATE_PART_TOKENS so that it is asked less at a time."
+            )
+        if message.refusal or reason == "content_filter":
+            why = self._safe(message.refusal or "a content filter stopped it")
+            raise BadReplyError(f"{self.name} refused: {why}. Check the source, or use --model.")
+        return reply
+
+    def _request(self, messages: Any, schema: dict[str, Any]) -> Any:
+        import openai
+
+        shape: Any = {"name": schema["title"], "strict": True, "schema": schema}
+        try:
+            return self._client.chat.completions.create(
+                model=self.name,
+                messages=messages,
+                response_format={"type": "json_schema", "json_schema": shape},
+                extra_body=self.options,
+            )
+        except openai.APIStatusError as error:
+            raise self._explained(error.status_code, self._safe(error.message)) from None
+        except (openai.APIError, ValueError) as error:
+            raise ServiceError(
+                f"No answer from the model endpoint: {self._safe(error)} "
+                "Check OPENAI_BASE_URL and the network, then try again."
+            ) from None
+
+    def _explained(self, status: int, message: str) -> WikigateError:
+        if status in (401, 403):
+            return UsageError(
+                f"The model endpoint refused the key ({status}). Check OPENAI_API_KEY."
+            )
+        if status == 404:
+            return UsageError(
+                f"The endpoint has no {self.name}. Check --model and OPENAI_BASE_URL."
+            )
+        if status in (400, 413) and _TOO_LONG.search(message):
+            return TooLongError(
+                f"The prompt is too long for {self.name}. Raise its context length."
+            )
+        if status in (400, 422):
+            return UsageError(f"The endpoint rejected the request. Check the settings. {message}")
+        return ServiceError(f"The model endpoint failed; try again later. {message}")
+
+    def _safe(self, text: object) -> str:
+        shown = " ".join(str(text).split())
+        return clipped(redact(shown.replace(self.key, "[key]") if self.key else shown), 300)
+
+
+def _problem_with(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return "; ".join(f"{'.'.join(map(str, keys))} {why}" for keys, why in explain(error))
+    return f"it is not JSON ({error})" if isinstance(error, json.JSONDecodeError) else str(error)

@@ -1,0 +1,186 @@
+"""How new claims stand to what the pages already say: the same, at odds, or neither."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from wikigate.changes.draft import Draft
+from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
+from wikigate.checks.claims import check_claim, compare_claims, content_words
+from wikigate.contract.model import Contract, Workflow
+from wikigate.planning.verifying import forbidden, joined, refused
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.catalog import PageInfo
+from wikigate.wiki.claims import PageClaim, claim_id
+from wikigate.wiki.page import Page
+from wikigate.wiki.snapshot import Snapshot
+
+RELATED_PAGES = 20
+_CANDIDATES_SHOWN = 3
+_LEAST_SHARED_WORDS = 2
+_VERDICTS = {
+    "full": ("supported", ""),
+    "partial": ("doubtful", "the cited lines support only part of it"),
+    "none": ("unsupported", "the cited lines do not support it"),
+    "skipped": ("doubtful", "gave no verdict on it"),
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    page: PageInfo
+    claim: PageClaim
+
+
+@dataclass(frozen=True)
+class Case:
+    """A claim that passed the rules, with the wiki's statements that resemble it, closest first."""
+
+    page: CheckedPage
+    claim: CheckedClaim
+    home: str
+    similar: tuple[Statement, ...]
+
+    @property
+    def candidates(self) -> tuple[Statement, ...]:
+        return self.similar[:_CANDIDATES_SHOWN]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The judge's word on a case.
+
+    `support` is "rules" where there is no judge, and None when a settled claim is compared again.
+    """
+
+    support: Literal["full", "partial", "none", "skipped", "rules"] | None
+    reason: str = ""
+    relation: Literal["new", "repeats", "contradicts"] = "new"
+    other: Statement | None = None
+
+
+def related_pages(draft: Draft, text: str) -> list[PageInfo]:
+    """Those that the text names, then those that share its words. Never the whole index."""
+    catalog = draft.catalog
+    named = list(filter(draft.is_subject, catalog.mentioned_in(text)))[: RELATED_PAGES - 5]
+    similar = filter(draft.is_subject, catalog.search(text, 2 * RELATED_PAGES))
+    return list(dict.fromkeys([*named, *similar]))[:RELATED_PAGES]
+
+
+def cases_in(
+    plan: CheckedPlan, draft: Draft, others: Sequence[PageInfo], seen: Snapshot | None = None
+) -> list[Case]:
+    """`others` are further pages to look on. What `seen` already holds is passed over."""
+    homes = {
+        page.title: existing
+        for page in plan.pages
+        if page.type != draft.contract.summary_type
+        and (existing := draft.subject(page.title, page.aliases))
+    }
+    statements = []
+    for info in {page.path: page for page in [*homes.values(), *others]}.values():
+        earlier = Page.read(seen, info.path, draft.layout) if seen else None
+        known = {found.id for found in earlier.statements} if earlier else set()
+        unseen = (found for found in draft.page(info.path).statements if found.id not in known)
+        statements += [(Statement(info, found), content_words(found.text)) for found in unseen]
+    cases = []
+    for page, claim in plan.claims():
+        if claim.is_written:
+            is_summary = page.type == draft.contract.summary_type
+            home = "" if is_summary or page.title not in homes else homes[page.title].path
+            cases.append(Case(page, claim, home, _resembling(claim, home, statements)))
+    return cases
+
+
+def _resembling(
+    claim: CheckedClaim, home: str, statements: Iterable[tuple[Statement, frozenset[str]]]
+) -> tuple[Statement, ...]:
+    words, scored = content_words(claim.text), []
+    named = {
+        claim.disputes,
+        claim.corroborates,
+        claim_id(claim.disputes),
+        claim_id(claim.corroborates),
+    }
+    for statement, theirs in statements:
+        shared, is_home = len(words & theirs), statement.page.path == home
+        if is_home and statement.claim.id in named:
+            scored.append((10.0, statement))
+        elif shared >= _LEAST_SHARED_WORDS + (not is_home):
+            scored.append((shared / len(words | theirs) * (1 + is_home), statement))
+    return tuple(statement for _, statement in sorted(scored, key=lambda pair: -pair[0])[:20])
+
+
+def settle(
+    plan: CheckedPlan,
+    rulings: Mapping[Case, Ruling],
+    evidence: Evidence,
+    contract: Contract,
+    workflow: Workflow,
+) -> CheckedPlan:
+    """The plan with each case's verdict and relation decided. A dispute joins its rival's page."""
+    decided: dict[tuple[str, str, str], CheckedClaim | None] = {}
+    arrivals: list[CheckedPage] = []
+    disputed: set[str] = set()
+    # The summary comes last: it raises a dispute only if no subject's page has.
+    for case in sorted(rulings, key=lambda case: case.page.type == contract.summary_type):
+        claim, rival = _decided(case, rulings[case], evidence)
+        if rival and not contract.allows(workflow, "dispute"):
+            reason = f"it contradicts “{rival.claim.text}”, and {forbidden(workflow, 'dispute')}"
+            claim, rival = refused(claim, reason), None
+        staying: CheckedClaim | None = claim
+        if rival and rival.page.path != case.home:
+            is_summary = case.page.type == contract.summary_type
+            staying = claim.model_copy(update={"disputes": ""}) if is_summary else None
+            if not is_summary or rival.claim.id not in disputed:
+                arrivals.append(CheckedPage(title=rival.page.title, claims=(claim,)))
+        disputed.add(claim.disputes)
+        decided[case.page.title, case.page.type, claim.id] = staying
+    settled = plan.with_claims(lambda page, old: decided.get((page.title, page.type, old.id), old))
+    settled = settled.model_copy(update={"pages": (*settled.pages, *arrivals)})
+    return joined(settled, summary_type=contract.summary_type)
+
+
+def _decided(
+    case: Case, ruling: Ruling, evidence: Evidence
+) -> tuple[CheckedClaim, Statement | None]:
+    """The claim with its verdict and relation, and the statement that it contradicts, if any."""
+    claim = _with_support(case.claim, ruling)
+    at_home = [statement for statement in case.similar if statement.page.path == case.home]
+
+    def found(relation: str, named: str) -> list[Statement]:
+        return [
+            *(s for s in at_home if s.claim.id in (named, claim_id(named))),
+            *([ruling.other] if ruling.other and ruling.relation == relation else []),
+            *(s for s in at_home if compare_claims(claim.text, s.claim.text) == relation),
+        ]
+
+    def is_borne_out(statement: Statement) -> bool:
+        return check_claim(statement.claim.text, evidence.lines, claim.lines).status == "supported"
+
+    if not claim.is_written:
+        return claim, None
+    # Whatever the judge says, lines repeat a statement only if they bear it out.
+    rivals = (
+        s for s in found("contradicts", claim.disputes) if claim.disputes or not is_borne_out(s)
+    )
+    if rival := next(rivals, None):
+        return claim.model_copy(update={"disputes": rival.claim.id, "corroborates": ""}), rival
+    twins = (s for s in found("repeats", claim.corroborates) if s in at_home and s.claim.citations)
+    twin = next(filter(is_borne_out, twins), None)
+    if claim.disputes and ruling.support is not None:
+        lost = "the claim that it disputes is not on its page"
+        claim = claim.model_copy(update={"verdict": "doubtful", "reasons": (lost,), "disputes": ""})
+    if twin or ruling.support is not None:
+        claim = claim.model_copy(update={"corroborates": twin.claim.id if twin else ""})
+    return claim, None
+
+
+def _with_support(claim: CheckedClaim, ruling: Ruling) -> CheckedClaim:
+    if ruling.support is None or ruling.support == "rules":
+        return claim
+    verdict, default = _VERDICTS[ruling.support]
+    reasons = claim.reasons
+    if verdict != "supported":
+        reasons = (*reasons, f"the judge: {ruling.reason or default}")
+    return claim.model_copy(update={"verdict": verdict, "reasons": reasons})

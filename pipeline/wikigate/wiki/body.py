@@ -1,0 +1,168 @@
+"""Edits to a page's body. They are gathered first and made in one pass, touching no other line."""
+
+from collections import defaultdict
+
+from wikigate.wiki.claims import SUPERSEDED, PageClaim
+from wikigate.wiki.layout import name_key
+from wikigate.wiki.markup import escape
+from wikigate.wiki.page import DISPUTE_ITEM, DISPUTE_OPENING, SETTLED_OPENING, Page
+
+# Becomes a blank line, unless there is one already.
+_GAP = "\0gap"
+
+
+class BodyEdit:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._marks: dict[PageClaim, str] = {}
+        self._rivals: dict[PageClaim, list[tuple[str, str]]] = defaultdict(list)
+        self._sections: dict[str, tuple[str, list[str]]] = {}
+        self._footnotes: list[str] = []
+        self._replaced: dict[int, list[str]] = {}
+        self._before: dict[int, list[str]] = defaultdict(list)
+
+    def add(self, section: str, line: str) -> None:
+        self._sections.setdefault(name_key(section), (section, []))[1].append(line)
+
+    def marks_of(self, claim: PageClaim) -> str:
+        return self._marks.get(claim, claim.marks)
+
+    def set_marks(self, claim: PageClaim, marks: str) -> None:
+        """A claim left without marks is deleted."""
+        self._marks[claim] = marks
+
+    def dispute(self, claim: PageClaim, line: str, winner: str = "") -> None:
+        """Shows a new line against a claim. `winner` is "old" or "new" once a person has chosen."""
+        self._rivals[claim].append((line, winner))
+
+    def add_footnote(self, line: str) -> None:
+        self._footnotes.append(line)
+
+    def replace_row(self, row: int, *lines: str) -> None:
+        self._replaced[row] = list(lines)
+
+    def result(self) -> Page:
+        self._rewrite_claims()
+        for claim, rivals in self._rivals.items():
+            self._place_dispute(claim, rivals)
+        self._unwrap_lone_claims()
+        self._drop_emptied_headings()
+        self._place_sections()
+        if self._footnotes:
+            last = max(self.page.footnotes.values(), default=None)
+            ends_page = last is not None and self._content_end(len(self.page.lines)) == last + 1
+            position = self._content_end(len(self.page.lines))
+            self._before[position] += [*([] if ends_page else [_GAP]), *self._footnotes]
+        return Page(self.page.path, self._joined(), self.page.layout)
+
+    def _row(self, row: int) -> str:
+        return "".join(self._replaced.get(row, [self.page.prose.get(row, "")]))
+
+    def _rewrite_claims(self) -> None:
+        # Right to left, so that the offsets of a line's other claims stay true.
+        for claim in sorted(self._marks, key=lambda claim: -claim.start):
+            line, marks = self._row(claim.row), self._marks[claim]
+            if marks:
+                line = line[: claim.end - len(claim.marks)] + marks + line[claim.end :]
+            else:
+                line = line[: claim.start] + line[claim.end :].lstrip()
+            is_empty = not any(c.isalpha() for c in line.replace(SUPERSEDED, "")) and not marks
+            self._replaced[claim.row] = [] if is_empty else [line.rstrip()]
+
+    def _place_dispute(self, claim: PageClaim, rivals: list[tuple[str, str]]) -> None:
+        winners = {winner for _, winner in rivals}
+        opening = DISPUTE_OPENING if "" in winners else SETTLED_OPENING
+        old = DISPUTE_ITEM + SUPERSEDED * ("new" in winners) + claim.markdown + self.marks_of(claim)
+        new = [DISPUTE_ITEM + SUPERSEDED * (winner == "old") + line for line, winner in rivals]
+        block = next((rows for rows in self.page.disputes if claim.row in rows), None)
+        is_whole_line = bool(claim.citations) and claim.end == len(self.page.prose[claim.row])
+        if block:
+            if opening == DISPUTE_OPENING or len(block) == len(opening) + 1:
+                self._replaced |= {block[0]: [opening[0]], block[1]: [opening[1]]}
+            if "new" in winners and is_whole_line and claim.start == len(DISPUTE_ITEM):
+                self._replaced[claim.row] = [old]
+            self._before[block.stop] += new
+        elif is_whole_line and claim.start == 0:
+            self._replaced[claim.row] = [_GAP, *opening, old, *new, _GAP]
+        else:
+            # Part of a person's paragraph, list or table, which stays: the block quotes it.
+            end = claim.row
+            while self.page.prose.get(end):
+                end += 1
+            self._before[end] += [_GAP, *opening, old, *new, _GAP]
+
+    def _unwrap_lone_claims(self) -> None:
+        for block in self.page.disputes:
+            left = [row for row in block[2:] if self._row(row)]
+            if len(left) > 1 or len(left) == len(block) - 2 or self._before.get(block.stop):
+                continue
+            self._replaced |= {block[0]: [], block[1]: []}
+            statements = self.page.statements
+            elsewhere = {found.id for found in statements if found.row not in block}
+            for row in left:
+                is_copy = all(found.id in elsewhere for found in statements if found.row == row)
+                line = self._row(row).removeprefix(DISPUTE_ITEM).removeprefix(SUPERSEDED)
+                self._replaced[row] = [] if is_copy else [line]
+
+    def _drop_emptied_headings(self) -> None:
+        for heading in self.page.headings:
+            later = (h.row for h in self.page.headings if h.row > heading.row)
+            end = next(later, len(self.page.lines))
+            rows = range(heading.row + 1, self._content_end(end, before_footnotes=True))
+            has_subsections = any(
+                h.row == end and h.level > heading.level for h in self.page.headings
+            )
+            emptied = rows and all(
+                self._replaced.get(row) == [] or not self.page.lines[row].strip() for row in rows
+            )
+            if emptied and heading.level > 1 and not has_subsections:
+                self._replaced[heading.row] = []
+
+    def _place_sections(self) -> None:
+        headings = [heading for heading in self.page.headings if heading.level > 1]
+        page_end = len(self.page.lines)
+        ends = {"": headings[0].row if headings else page_end}
+        for heading, end in zip(headings, [*(h.row for h in headings[1:]), page_end], strict=False):
+            ends.setdefault(name_key(heading.text), end)
+        # Existing sections first: the last of them ends where new ones begin.
+        for key in sorted(self._sections, key=lambda key: key not in ends):
+            title, lines = self._sections[key]
+            position = self._content_end(ends.get(key, page_end), before_footnotes=True)
+            if key not in ends:
+                lines = [_GAP, f"## {escape(title)}", _GAP, *lines]
+            elif not self._continues_at(position, lines[0]):
+                lines = [_GAP, *lines]
+            self._before[position] += [*lines, _GAP]
+
+    def _continues_at(self, position: int, line: str) -> bool:
+        """Whether the line can join the paragraph or list that ends here."""
+        if line.startswith("* "):
+            return self.page.prose.get(position - 1, "").startswith("* ")
+        return any(claim.row == position - 1 and claim.start == 0 for claim in self.page.claims)
+
+    def _content_end(self, end: int, before_footnotes: bool = False) -> int:
+        skipped = set(self.page.footnotes.values()) if before_footnotes else set()
+        while end > self.page.body_start and (
+            end - 1 in skipped or not self.page.lines[end - 1].strip()
+        ):
+            end -= 1
+        return end
+
+    def _joined(self) -> str:
+        page, lines, gap_due, after_deletion = self.page, [""], False, False
+        for row in range(len(page.lines) + 1):
+            new = self._before.get(row, []) + self._replaced.get(row, [])
+            kept = [] if row in self._replaced else page.lines[row : row + 1]
+            for line in [*(line if line == _GAP else line + page.line_end for line in new), *kept]:
+                if line == _GAP:
+                    gap_due = True
+                    continue
+                if gap_due and line.strip() and lines[-1].strip():
+                    lines.append(page.line_end)
+                if line.strip() or lines[-1].strip() or not after_deletion:
+                    lines.append(line)
+                gap_due = after_deletion = False
+            after_deletion = after_deletion or self._replaced.get(row) == []
+        if len(page.lines) in self._before and lines[-1]:
+            lines.append("")
+        return "\n".join(lines[1:])

@@ -1,0 +1,1 @@
+"""The same jobs, with GitHub holding the changes as pull requests."""

@@ -1,0 +1,145 @@
+import re
+
+import pytest
+
+from tests.support.team import AGREEMENT, MEMO, NORTHWIND
+
+SUMMARY, EVIDENCE = "wiki/documents/fleet.md", "wiki/.evidence/fleet.md.txt"
+CITED = "[^fleet] [¶](../.evidence/fleet.md.txt#L2)"
+CONTRACT = "schema/contract.yaml"
+
+
+@pytest.fixture
+def change(team, model):
+    team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
+    team.commit(
+        {
+            NORTHWIND: team.read(NORTHWIND).replace(
+                "\n[^agreement]:", "\nAsk Priya.\n\n[^agreement]:"
+            )
+        }
+    )
+    team.commit(
+        {"raw/fleet.md": "Northwind Freight owns 40 lorries.\n\nSelby Depot has 14 bays.\n"}
+    )
+    return team.json("ingest")["changes"][0]
+
+
+def errors_after(team, branch, edits):
+    """Each edit is a path, a pattern and its replacement; with no pattern, the new content."""
+    team.git("switch", "-q", *([] if branch in team.branches() else ["-c"]), branch)
+    for path, pattern, new in edits:
+        changed = re.sub(pattern, new, team.read(path)) if pattern else new
+        assert not pattern or changed != team.read(path)
+        team.commit({path: changed})
+    run = team.run("check", "main", branch, "--output", "json", code=None)
+    rules = {f["rule"] for f in run.json["findings"] if f["severity"] == "error"}
+    assert run.code == bool(rules)
+    return rules
+
+
+@pytest.mark.parametrize(
+    ("rule", "edit"),
+    [
+        ("claim-mismatch", (NORTHWIND, "40 lorries", "400 lorries")),
+        ("claim-mismatch", (NORTHWIND, r"(98\.5%.*)", rf"\1{CITED}")),
+        ("missing-evidence", (NORTHWIND, "fleet.md.txt#L2", "fleet.md.txt#L20")),
+        ("missing-evidence", (NORTHWIND, "fleet.md.txt#L2", "fleet.md.txt#L1")),
+        ("evidence", (EVIDENCE, "14 bays.", "14 bays.\nIt is closing.")),
+        ("evidence", ("wiki/.evidence/agreement.md.txt", "chilled", "frozen")),
+        ("uncited", (NORTHWIND, "Ask Priya.", "Ask Priya.\n\nIt is insolvent.")),
+        ("uncited", (NORTHWIND, r"(fleet.md.txt#L2\))", r"\1 It is insolvent.")),
+        ("uncited", (NORTHWIND, "Ask Priya.", "Ask Priya.\n\n<div>It is insolvent.</div>")),
+        (
+            "uncited",
+            (NORTHWIND, r"\[¶\]\(../.evidence/fleet.md.txt#L2\)", "[¶](../documents/fleet.md)"),
+        ),
+        ("label", (NORTHWIND, "Ask Priya.", "Ask Priya.\n\n## Fined 400 times")),
+        ("text-lost", (NORTHWIND, "Ask Priya.\n", "")),
+        ("text-lost", (NORTHWIND, ".*98.5%.*\n", "")),
+        ("text-lost", (NORTHWIND, "must complete", "has to complete")),
+        ("text-lost", (NORTHWIND, "description: .*\n", "description: A haulier.\n")),
+        ("text-lost", ("wiki/entities/halden-foods.md", None, None)),
+        ("text-lost", ("wiki/entities/index.md", ".*Halden.*\n", "")),
+        ("text-lost", ("wiki/log.md", ".*Freight agreement.*\n", "* Nothing.\n")),
+        ("summary", (SUMMARY, None, None)),
+        ("index", ("wiki/entities/index.md", ".*Selby.*\n", "")),
+        ("log", ("wiki/log.md", ".*Fleet.*\n", "")),
+        ("source-altered", ("raw/agreement.md", "90", "60")),
+        ("contract", (CONTRACT, "pages: 40", "pages: 400")),
+        ("path", (".github/workflows/x.yml", None, "on: push")),
+        ("path", ("raw/extra.md", None, MEMO)),
+        ("path", ("wiki/run.sh", None, "true")),
+    ],
+)
+def test_a_change_is_refused(team, change, rule, edit):
+    assert rule in errors_after(team, change["branch"], [edit])
+
+
+@pytest.mark.parametrize(
+    "edit", [(NORTHWIND, "owns 40 lorries", "has 40 lorries"), (NORTHWIND, ".*40 lorries.*\n", "")]
+)
+def test_a_reviewer_may_reword_or_delete_the_changes_own_claim(team, change, edit):
+    assert errors_after(team, change["branch"], [edit]) == set()
+
+
+def test_a_record_cannot_excuse_deleting_a_claim_whose_lines_remain(team, change):
+    text = "Northwind Freight must complete 98.5% of deliveries on time."
+    excuse = f"withdrawn:\n- {{page: {NORTHWIND}, text: {text}, source: raw/agreement.md}}\n"
+    edits = [(NORTHWIND, ".*98.5%.*\n", ""), (change["record_path"], r"\Z", excuse)]
+    assert errors_after(team, change["branch"], edits) == {"text-lost"}
+
+
+def test_evidence_from_another_reader_version_says_so(team, change):
+    edits = [
+        (EVIDENCE, "14 bays.", "14 bays.\nMore."),
+        (change["record_path"], "reader: .*", "reader: old/0"),
+    ]
+    assert errors_after(team, change["branch"], edits) == {"evidence-reader"}
+
+
+def test_a_record_makes_any_branch_strict_and_so_does_the_name(team, change):
+    team.git("switch", "-q", change["branch"])
+    assert "uncited" in errors_after(team, "topic", [(NORTHWIND, "Priya.", "Priya. It is shut.")])
+    team.git("switch", "-q", "main")
+    assert "record" in errors_after(team, "wikigate/by-hand", [(NORTHWIND, "Priya.", "Bo.")])
+
+
+@pytest.mark.parametrize(
+    ("rule", "settings"),
+    [("limit", {"limits": {"claims": 1}}), ("operation", {"operations": {"ingest": ["extend"]}})],
+)
+def test_the_contract_comes_from_the_base(team, change, rule, settings):
+    team.set_contract(**settings)
+    assert errors_after(team, change["branch"], []) == {rule}
+
+
+@pytest.mark.parametrize(
+    ("rules", "edits"),
+    [
+        (set(), [(NORTHWIND, "Ask Priya.", "Ask Bo."), ("raw/agreement.md", "90", "60")]),
+        (set(), [("raw/agreement.md", None, None)]),
+        ({"claim-mismatch"}, [(NORTHWIND, "90 days", "19 days")]),
+        ({"broken-link"}, [("wiki/entities/halden-foods.md", None, None)]),
+        ({"evidence"}, [("wiki/.evidence/agreement.md.txt", "meals.", "meals.\nMore.")]),
+        ({"contract"}, [(CONTRACT, "pages: 40", "pages: 50")]),
+        ({"contract"}, [(CONTRACT, "version: 1", "version: 2")]),
+        (
+            set(),
+            [
+                (CONTRACT, "version: 1", "version: 2"),
+                ("schema/CHANGELOG.md", r"\Z", "## Version 2\n"),
+            ],
+        ),
+    ],
+)
+def test_peoples_own_edits_are_linted(team, change, rules, edits):
+    assert errors_after(team, "topic", edits) == rules
+
+
+def test_old_faults_block_nothing(team, model):
+    team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
+    team.commit({NORTHWIND: team.read(NORTHWIND).replace("98.5%", "12%") + "\n[gone](gone.md)\n"})
+    team.run("lint", code=1)
+    team.ingest_and_merge({"raw/memo.md": MEMO})
+    assert "60 days" in team.read(NORTHWIND)

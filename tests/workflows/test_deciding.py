@@ -1,0 +1,138 @@
+import pytest
+
+from tests.support.model import plan
+from tests.support.team import AGREEMENT, MEMO, NORTHWIND, page
+
+FINE = "Northwind Freight was fined 400 pounds."
+
+
+@pytest.fixture
+def change(team, model):
+    team.commit({"raw/agreement.md": AGREEMENT})
+    return team.json("ingest")["changes"][0]
+
+
+def claim_id(report, containing):
+    claims = [claim for page in report["pages"] for claim in page["claims"]] + report["left_out"]
+    return next(claim["id"] for claim in claims if containing in claim["text"])
+
+
+def test_merge_updates_the_files_and_records_who_decided(team, change):
+    team.write({"notes.txt": "untracked", "staged.txt": "staged"})
+    team.git("add", "staged.txt")
+    team.run("merge", change["branch"])
+    assert team.git("status", "--porcelain") == "A  staged.txt\n?? notes.txt\n"
+    assert "by: ada-reviewer" in team.read(change["record_path"])
+    assert "human:ada-reviewer" in team.read(NORTHWIND)
+    assert team.branches() == []
+
+
+@pytest.mark.parametrize("path", ["wiki/log.md", NORTHWIND, "wiki/entities"])
+@pytest.mark.parametrize("staged", [False, True])
+def test_merge_refuses_to_overwrite_an_edit(team, change, path, staged):
+    team.write({path: "mine"})
+    if staged:
+        team.git("add", path)
+    main = team.git("rev-parse", "main")
+    assert path in team.run("merge", code=1).err
+    assert (team.read(path), team.git("rev-parse", "main")) == ("mine", main)
+    assert team.branches() == [change["branch"]]
+
+
+def test_merge_from_another_branch_leaves_its_files_alone(team, change):
+    team.git("switch", "-qc", "topic")
+    team.run("merge")
+    assert not (team.root / NORTHWIND).exists() and NORTHWIND in team.pages("main")
+    assert team.git("status", "--porcelain") == ""
+
+
+def test_merge_refuses_what_the_gate_refuses(team, change):
+    team.edit(change["branch"], NORTHWIND, "90 days", "19 days")
+    assert "Do not merge yet" in team.run("review").out
+    assert "claim-mismatch" in team.run("merge", code=1).err
+
+
+def test_a_rejected_source_waits_until_it_changes_or_is_named(team, model, change):
+    team.run("reject", "raw/agreement.md", "--reason", "a draft")
+    assert "rejected by Ada Reviewer: a draft" in team.run("ingest").out
+    assert (team.branches(), len(model.requests)) == ([], 2)
+    (again,) = team.json("ingest", "raw/agreement.md")["changes"]
+    assert again["branch"] != change["branch"]
+    team.run("reject")
+    team.commit({"raw/agreement.md": MEMO})
+    assert len(team.json("ingest")["changes"]) == 1
+
+
+def test_a_reverted_change_counts_as_rejected(team, change):
+    team.run("merge")
+    team.git("revert", "--no-edit", "-m1", "HEAD")
+    team.run("check", "main~", "main")
+    team.commit({"README.md": "Later work."})
+    assert team.states() == {"raw/agreement.md": "rejected"}
+
+
+def test_reject_keeps_a_branch_that_holds_a_reviewers_commit(team, change):
+    team.edit(change["branch"], NORTHWIND, "requires", "needs")
+    team.run("reject")
+    assert (team.branches(), team.json("status")["changes"]) == ([change["branch"]], [])
+
+
+def test_an_unknown_or_ambiguous_change_is_explained(team, change):
+    team.commit({"raw/memo.md": MEMO})
+    team.run("ingest")
+    assert change["branch"] in team.run("review", code=1).err
+    assert "wikigate status" in team.run("merge", "raw/nothing.md", code=1).err
+
+
+def test_drop_takes_a_claim_out_and_keep_puts_it_back(team, change):
+    meals = claim_id(change, "ready meals")
+    team.run("drop", change["branch"], meals)
+    assert "halden-foods" not in "".join(
+        [*team.pages(change["branch"]), *team.pages(change["branch"]).values()]
+    )
+    assert "dropped by Ada Reviewer" in team.run("review").out
+    team.run("keep", change["branch"], meals)
+    assert "ready meals" in team.read("wiki/entities/halden-foods.md", change["branch"])
+    assert "no claim with the id" in team.run("drop", change["branch"], "abcdef", code=1).err
+
+
+def test_a_restored_claim_is_a_named_override_that_gate_and_lint_honour(team, model):
+    model.queued["plan"].append(plan(page("Northwind Freight", (4, FINE), (99, "Elsewhere."))))
+    team.commit({"raw/agreement.md": AGREEMENT})
+    (change,) = team.json("ingest")["changes"]
+    assert (
+        "cannot be restored"
+        in team.run("keep", change["branch"], claim_id(change, "Elsewhere"), code=1).err
+    )
+    team.run("keep", change["branch"], claim_id(change, "fined"))
+    team.run("check", "main", change["branch"])
+    team.run("merge")
+    assert FINE in team.read(NORTHWIND) and "kept_by: Ada Reviewer" in team.read(
+        change["record_path"]
+    )
+    team.assert_sound()
+
+
+@pytest.mark.parametrize(("winner", "loser"), [("60 days", "90 days"), ("90 days", "60 days")])
+def test_prefer_settles_a_contradiction_and_keeps_both_claims(team, change, winner, loser):
+    team.run("merge")
+    team.commit({"raw/memo.md": MEMO})
+    (memo,) = team.json("ingest")["changes"]
+    team.run("prefer", memo["branch"], claim_id(memo if winner == "60 days" else change, winner))
+    team.run("merge")
+    assert "*Superseded:*" in team.line(NORTHWIND, None, loser)
+    assert "*Superseded:*" not in team.line(NORTHWIND, None, winner)
+    assert team.json("lint")["findings"] == []
+
+
+def test_revise_goes_through_the_checks_and_keeps_decisions(team, model, change):
+    team.edit(change["branch"], NORTHWIND, "must complete", "has to complete")
+    notice = "Northwind Freight requires 90 days' written notice to end the agreement."
+    model.queued["plan"].append(plan(page("Northwind Freight", (4, notice), (4, FINE))))
+    report = team.json("revise", change["branch"], "keep only the notice period")
+    assert "keep only the notice period" in model.asked("plan")[-1].text
+    text = team.read(NORTHWIND, change["branch"])
+    assert (
+        notice in text and "has to complete" in text and "fined" not in text and "2026" not in text
+    )
+    assert len(report["left_out"]) == 3

@@ -1,0 +1,104 @@
+import pytest
+
+from tests.support.team import AGREEMENT, MEMO, NORTHWIND, page
+
+HALDEN = "wiki/entities/halden-foods.md"
+ON_TIME = "Northwind Freight must complete 98.5% of deliveries on time."
+
+
+@pytest.fixture
+def wiki(team, model):
+    team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
+    model.requests.clear()
+    return team
+
+
+def follow(team, files):
+    team.commit(files)
+    (change,) = team.json("ingest")["changes"]
+    team.run("check", "main", change["branch"])
+    team.run("merge")
+    team.assert_sound()
+    assert team.json("ingest")["changes"] == []
+    return change
+
+
+def test_a_correction_moves_withdraws_and_plans_only_new_lines(wiki, model):
+    wiki.commit({NORTHWIND: wiki.read(NORTHWIND).replace("must complete", "has to complete")})
+    corrected = AGREEMENT.replace("90 days", "45 days").replace(
+        "\n\nN", "\n\nSelby Depot is new.\n\nN", 1
+    )
+    change = follow(wiki, {"raw/agreement.md": corrected})
+    assert sorted(model.asked("plan")[0].lines) == [2, 3, 5]
+    assert ["90 days" in gone["text"] for gone in change["record"]["withdrawn"]] == [True]
+    assert "wikigate: deletion" in change["labels"]
+    text = wiki.read(NORTHWIND)
+    assert "90 days" not in text and "45 days" in text and "disagree" not in text
+    assert wiki.line(NORTHWIND, None, "has to complete").endswith("#L6)\n")
+
+
+def test_a_source_can_go_back_to_an_earlier_version(wiki):
+    for text in (MEMO, AGREEMENT, MEMO):
+        follow(wiki, {"raw/agreement.md": text})
+    assert "60 days" in wiki.read(NORTHWIND) and "90 days" not in wiki.read(NORTHWIND)
+
+
+def test_a_rename_and_a_copy_cost_no_model_call(wiki, model, monkeypatch):
+    monkeypatch.delenv("WIKIGATE_MODEL")
+    before = wiki.read(NORTHWIND)
+    follow(wiki, {"raw/agreement.md": None, "raw/2026/the deal.md": AGREEMENT})
+    assert wiki.read(NORTHWIND).count("2026/the%20deal.md") == before.count("/agreement.md") - 1
+    assert wiki.json("lint")["findings"] == []
+    wiki.commit({"raw/copy.md": AGREEMENT})
+    assert wiki.states() == {"raw/2026/the deal.md": "ingested", "raw/copy.md": "copy"}
+    follow(wiki, {"raw/2026/the deal.md": None})
+    assert wiki.states() == {"raw/copy.md": "ingested"} and "90 days" in wiki.read(NORTHWIND)
+
+
+def test_a_removal_withdraws_exactly_its_claims(wiki, model):
+    wiki.ingest_and_merge({"raw/memo.md": f"{MEMO}\n{ON_TIME}\n"})
+    model.requests.clear()
+    follow(wiki, {"raw/agreement.md": None})
+    text = wiki.read(NORTHWIND)
+    assert "60 days" in text and f"{ON_TIME}[^memo]" in text
+    assert "90 days" not in text and "disagree" not in text and "[^agreement]" not in text
+    assert "status: deprecated" in wiki.read(HALDEN) and "status" not in text
+    assert (model.requests, wiki.json("lint")["findings"]) == ([], [])
+
+
+def test_a_page_with_a_persons_text_is_not_retired(wiki):
+    wiki.commit(
+        {HALDEN: wiki.read(HALDEN).replace("\n[^agreement]:", "\nAsk Priya.\n\n[^agreement]:")}
+    )
+    follow(wiki, {"raw/agreement.md": None})
+    assert "Ask Priya." in wiki.read(HALDEN) and "deprecated" not in wiki.read(HALDEN)
+
+
+def test_a_retired_page_returns_with_new_claims(wiki):
+    follow(wiki, {"raw/agreement.md": None})
+    follow(wiki, {"raw/memo.md": MEMO})
+    assert "deprecated" not in wiki.read(NORTHWIND)
+    assert "Retired" not in wiki.line("wiki/entities/index.md", None, "Northwind")
+
+
+def test_undo_withdraws_one_change_whatever_landed_since(wiki):
+    wiki.ingest_and_merge({"raw/memo.md": MEMO})
+    follow(wiki, {"raw/agreement.md": None, "raw/deal.md": AGREEMENT})
+    (change,) = wiki.json("undo", "raw/deal.md")["changes"]
+    assert wiki.json("undo", "raw/deal.md")["changes"] == []
+    wiki.run("check", "main", change["branch"])
+    wiki.run("merge")
+    assert "60 days" in wiki.read(NORTHWIND) and "90 days" not in wiki.read(NORTHWIND)
+    assert wiki.states() == {"raw/deal.md": "rejected", "raw/memo.md": "ingested"}
+    wiki.assert_sound()
+
+
+def test_undo_spares_other_changes_from_the_same_source(wiki):
+    extra = wiki.apply(
+        "raw/agreement.md",
+        page("Northwind Freight", (4, "Ending the agreement requires written notice.")),
+    )
+    wiki.run("merge")
+    wiki.run("undo", extra["branch"])
+    wiki.run("merge")
+    assert "Ending the agreement" not in wiki.read(NORTHWIND) and "90 days" in wiki.read(NORTHWIND)
