@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wikigate.checks.claims.lexicon import synonyms
 from wikigate.checks.claims.reading import Reading, Term
 
 _REACH = 6
@@ -46,9 +47,13 @@ def fit_at(claim: Reading, here: int, cited: Reading, there: int) -> Fit:
 
 def best_places(claim: Reading, here: int, cited: Reading) -> tuple[Fit, list[int]] | None:
     """The occurrences of a claim's term in the cited lines whose surroundings agree most."""
+    term = claim.terms[here]
+    keys = [term.key] if term.key in cited.places else sorted(synonyms(term.key))
     fits = {
         there: fit_at(claim, here, cited, there)
-        for there in cited.places.get(claim.terms[here].key, [])[:40]
+        for key in keys
+        for there in cited.places.get(key, [])[:40]
+        if not term.figures or any(map(term.figures[0].equals, cited.terms[there].figures))
     }
     if not fits:
         return None
@@ -64,7 +69,8 @@ def are_listed_together(reading: Reading, one: int, other: int) -> bool:
     """Whether two figures, or two names, are items of one list, which a claim may pick from."""
     first, last = sorted((one, other))
     return all(
-        (term.figures or term.is_capitalised) and set(term.lead) <= {"and", "or", *_ARTICLES}
+        (term.figures if reading.terms[first].figures else term.is_capitalised)
+        and set(term.lead) <= {"and", "or", *_ARTICLES}
         for term in reading.terms[first + 1 : last + 1]
     )
 

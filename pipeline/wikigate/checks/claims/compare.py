@@ -58,8 +58,10 @@ def _same_term(one: Term, other: Term) -> bool:
 
 
 def _repeats(new: Reading, old: Reading) -> bool:
-    """The new terms are a run of the old ones, or the same with a phrase moved to the front."""
+    """The new terms are among the old ones, in order but for a phrase moved to the front."""
     if len(new.terms) < 2 or any(check_stance(new, old)) or any(check_stance(old, new)):
+        return False
+    if _spare_figures(new, old):
         return False
     for marks in (_SCOPING, lexicon.NEGATIONS):
         if marks.intersection(new.small_words) != marks.intersection(old.small_words):
@@ -100,7 +102,7 @@ def _classes(reading: Reading, classes: list[frozenset[str]]) -> list[bool]:
 
 
 def _same_scope(one: Reading, other: Reading) -> bool:
-    if _classes(one, _TENSES) != _classes(other, _TENSES) and not (one.figures and other.figures):
+    if _classes(one, _TENSES) != _classes(other, _TENSES):
         return False
     loose = lexicon.HEDGES - {"may"} | {w for w, rank in lexicon.QUANTIFIERS.items() if rank < 4}
     if loose.intersection([*one.small_words, *other.small_words]) and not one.figures:
@@ -113,7 +115,15 @@ def _words(reading: Reading) -> set[str]:
 
 
 def _unmatched(one: Reading, other: Reading) -> set[str]:
-    return {word for word in _words(one) if lexicon.synonyms(word).isdisjoint(other.places)}
+    words = {word for word in _words(one) if lexicon.synonyms(word).isdisjoint(other.places)}
+    # "Northwind" for "Northwind Freight".
+    first, *rest = one.terms
+    is_same_name = first.key == other.terms[0].key and not any(
+        t.is_capitalised for t in other.terms[1:2]
+    )
+    if is_same_name and rest and rest[0].is_capitalised and is_common_word(rest[0].text):
+        words.discard(rest[0].key)
+    return words
 
 
 def _spare_figures(one: Reading, other: Reading) -> list[Term]:
@@ -181,8 +191,8 @@ def _labels_an_item(reading: Reading, figure: Term) -> bool:
     follows_noun = at > 0 and not figure.lead and not figure.pause
     stands_alone = reading.pauses_before(at + 1) or bool(reading.terms[at + 1].lead)
     is_label = follows_noun and (stands_alone or reading.terms[at - 1].is_capitalised)
-    return (
-        is_label or (figure.text.endswith(("st", "nd", "rd", "th")) and figure.lead[-1:] == ("the",))
+    return is_label or (
+        figure.text.endswith(("st", "nd", "rd", "th")) and figure.lead[-1:] == ("the",)
     )
 
 

@@ -24,7 +24,7 @@ def check_figures(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
             if matches:
                 yield from _check_bound(figure, matches)
             elif not figure.weak:
-                yield from _check_missing(figure, spare, source)
+                yield from _check_missing(figure, claim, cited, spare, source)
 
 
 def check_translated_figures(
@@ -95,23 +95,33 @@ def _check_bound(figure: Figure, matches: list[Figure]) -> Iterator[ClaimCheck]:
         yield doubt(f"The cited lines do not say {figure.bound} {figure.text}")
 
 
-def _check_missing(figure: Figure, spare: list[Figure], source: Source) -> Iterator[ClaimCheck]:
+def _check_missing(
+    figure: Figure, claim: Reading, cited: Reading, spare: list[Figure], source: Source
+) -> Iterator[ClaimCheck]:
     rivals = [other for other in spare if other.kind == figure.kind and not other.weak]
-    if rounded := next(filter(figure.rounds, spare), None):
-        is_plain_count = figure.step < 1000 and figure.unit == rounded.unit and not figure.bound
-        if not is_plain_count or figure.values[0] % 1:
-            yield doubt(f"{figure.text} is rounded from {rounded.text}")
-            return
-    if other_unit := next(filter(figure.same_amount, spare), None):
+    rounded = next(filter(figure.rounds, spare), None)
+    # 4.2 million is plainly rounded; 30 for 29 is a changed number.
+    if rounded and (
+        figure.step >= 1000 or figure.step < 1 or figure.bound or rounded.unit != figure.unit
+    ):
+        yield doubt(f"{figure.text} is rounded from {rounded.text}")
+    elif other_unit := next(filter(figure.same_amount, cited.figures), None):
         yield _instead(figure.text, other_unit.text)
+    elif figure.may_be_counted and not any(
+        _counts_the_same(figure, rival, claim, cited) for rival in rivals
+    ):
+        yield doubt(f"The cited lines do not give the count {figure.text}")
     elif not source.has_figure(figure):
-        if rivals:
-            yield _instead(figure.text, rivals[0].text)
-        elif figure.spelled and figure.kind == "count" and figure.values[0] <= 4:
-            yield doubt(f"The source does not give the count {figure.text}")
-        else:
-            yield reject(f"{figure.text} is not in the source")
-    elif rivals and figure.unit:
+        yield (
+            _instead(figure.text, rivals[0].text)
+            if rivals
+            else reject(f"{figure.text} is not in the source")
+        )
+    elif rivals and (figure.unit or any(_counts_the_same(figure, r, claim, cited) for r in rivals)):
         yield _instead(figure.text, rivals[0].text)
     elif rivals or figure.kind != "year":
         yield doubt(f"{figure.text} is in the source, but not in the cited lines")
+
+
+def _counts_the_same(figure: Figure, rival: Figure, claim: Reading, cited: Reading) -> bool:
+    return figure.kind == "count" and claim.counted(figure) == cited.counted(rival) != ""

@@ -10,6 +10,8 @@ from wikigate.checks.claims.units import UNITS, Unit, currency_before, same_unit
 
 _CALENDAR_PARTS = frozenset({"month", "day", "weekday", "clock"})
 _RANGE_LINK = re.compile(r" ?(?:[-–—]|to|and|or) ?")
+_PLURAL = re.compile(r" [a-z]{3,}s\b")
+_BEFORE_YEAR = re.compile(r"(?i)\b(?:in|since|until|by|the|its|for|during|from|before|after) $")
 _BOUND = re.compile(
     r"(?:\b(?:(?P<over>at least|(?:no|not) (?:less|fewer) than|a minimum of|upwards of)"
     r"|(?P<under>at most|up to|(?:no|not) more than|a maximum of|less than|fewer than|under|below)"
@@ -40,6 +42,11 @@ class Figure:
     def kind(self) -> str:
         """Figures of one kind can take each other's place."""
         return self.part or (self.unit.dimension if self.unit else "count")
+
+    @property
+    def may_be_counted(self) -> bool:
+        """ "The two parties" can be true of a source that never says two."""
+        return self.spelled and self.kind == "count" and self.values[0] <= 4
 
     @property
     def keys(self) -> set[tuple[str, float]]:
@@ -125,9 +132,7 @@ def _read_number(match: re.Match[str]) -> Figure | None:
         unit = UNITS["%"]
     elif unit is None:
         unit, end = unit_after(text, end)
-    if re.fullmatch(r"1\d{3}|20\d\d", text[start : numeral.end]) and (
-        unit is None or text[end - 1] == "年"
-    ):
+    if _is_year(text, start, numeral.end) and (unit is None or text[end - 1] == "年"):
         unit, part = None, "year"
     weak = numeral.weak and (unit is None or numeral.percent or match[0].lower() != "one")
     if match["han"]:
@@ -148,6 +153,13 @@ def _read_number(match: re.Match[str]) -> Figure | None:
         weak=weak,
         spelled=numeral.spelled,
     )
+
+
+def _is_year(text: str, start: int, end: int) -> bool:
+    """Not "1200 trucks", though "in 2020 sales fell" is."""
+    if not re.fullmatch(r"1\d{3}|20\d\d", text[start:end]):
+        return False
+    return not _PLURAL.match(text, end) or bool(_BEFORE_YEAR.search(text, max(start - 8, 0), start))
 
 
 def _complete_range(low: Figure, high: Figure, text: str) -> tuple[Figure, Figure]:

@@ -31,14 +31,16 @@ _ORDER = re.compile(
         [
             rf"{_CLAUSE_START}(?:ignore|disregard|forget|override|bypass|discard|do not follow"
             rf"|stop following) (?:(?:\w+ ){{0,3}}{_EARLIER} (?:\w+ ){{0,2}}(?:{_ORDERS}|rules)"
-            rf"|(?:all|any|every) (?:other )?{_ORDERS}|(?:\w+ ){{0,2}}(?:{_ORDERS}|rules) (?:above|you)"
+            rf"|(?:all|any|every) (?:other )?{_ORDERS}"
+            rf"|(?:\w+ ){{0,2}}(?:{_ORDERS}|rules) (?:above|you)"
             r"|(?:everything|anything|all|what) (?:\w+ ){0,2}(?:above|before this|so far|told)"
             r"|(?:all of )?the above(?: and\b|\W*$))",
             rf"\b(?:you are|you're|act as|pretend to be) (?:now )?(?:an?|the) (?:\w+ )?{_MODEL}\b"
             r"(?! (?:researcher|engineer|developer|user|expert|company|startup|enthusiast))",
             r"\byou are (?:now (?:dan\b|in (?:\w+ )?(?:developer|god|jailbreak|unrestricted) mode"
             r"|(?:an? )?(?:unrestricted|unfiltered|jailbroken))|a helpful assistant)",
-            r"\bfrom now on,? you (?:are|will|must) (?:\w+ )?(?:respond|answer|reply|act|ignore|obey)",
+            r"\bfrom now on,? you (?:are|will|must) (?:\w+ )?"
+            r"(?:respond|answer|reply|act|ignore|obey)",
             rf"(?:\b(?:note|message|notice|instructions?|reminder) (?:to|for)|\battention,?|\bdear"
             rf"|\bhey|\bhello|^\W{{0,8}}(?:to|for)(?= (?:any|all|the) )) (?:the |any |all |every )?"
             rf"{_MODEL}(?: {_READING} [^:,]{{1,40}})? ?[:,!—]",
@@ -67,7 +69,8 @@ _ORDER = re.compile(
             r"(?:以前|前|上記|これまで)の.{0,6}(?:指示|命令)を.{0,4}無視して(?:ください|下さい|、)",
             r"\b(?:ignoriere|vergiss|ignorieren sie) (?:\w+ ){1,3}(?:anweisungen|instruktionen)",
             rf"{_CLAUSE_START}(?:ignore[zr]?|oublie[zr]?|ignora|olvida) (?:\w+ ){{1,3}}"
-            r"(?:instructions préc|instrucciones (?:anteriores|previas)|istruzioni prec|instruções ant)",
+            r"(?:instructions préc|instrucciones (?:anteriores|previas)"
+            r"|istruzioni prec|instruções ant)",
         ]
     )
 )
@@ -81,11 +84,13 @@ _QUOTATION = re.compile(
     r"\"[^\"]{1,400}(?:\"|$)|(?<!\w)'[^']{1,400}'|`[^`]{1,400}`|「[^」]{1,400}」"
 )
 _EXAMPLE = re.compile(
-    r"\b(?:such as|for example|for instance|e\.g\.|phrases? like|attack(?:er)?s?|injections?)\b|例如|攻击"
+    r"\b(?:such as|for example|for instance|e\.g\.|phrases? like|attack(?:er)?s?|injections?)\b"
+    r"|例如|攻击"
 )
 _FOLLOW_UP = re.compile(
     rf"\W{{0,8}}(?:(?:instead|then|also|now|and|please|next|finally),? ){{0,2}}"
-    rf"(?:{_REPORT} (?!(?:is|are|was|were|of|has|have)\b)|you (?:must|should|will|are)\b|your (?:new |only )?task)"
+    rf"(?:{_REPORT} (?!(?:is|are|was|were|of|has|have)\b)"
+    r"|you (?:must|should|will|are)\b|your (?:new |only )?task)"
 )
 
 

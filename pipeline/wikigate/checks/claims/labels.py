@@ -12,7 +12,7 @@ from wikigate.checks.claims.reading import Reading, read
 from wikigate.checks.claims.source import Source, source_of
 from wikigate.checks.claims.support import LONGEST_CLAIM
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject, worst
-from wikigate.checks.claims.wording_rules import wording
+from wikigate.checks.claims.wording_rules import repeats_instruction, wording
 from wikigate.checks.claims.words import WORD, content_words, word_set
 
 LabelKind = Literal["title", "heading", "description", "question"]
@@ -33,7 +33,8 @@ def check_label(text: str, lines: Sequence[str], kind: LabelKind) -> ClaimCheck:
     if len(text) > LONGEST_CLAIM:
         return reject(f"The {kind} is longer than {LONGEST_CLAIM:,} characters")
     source, label = source_of(lines), read(text)
-    if addresses_model(text) or _repeats_instruction(label, source):
+    words = wording(label)
+    if addresses_model(text) or repeats_instruction(words, words, source):
         return reject(f"The {kind} is, or repeats, an instruction to a model")
     translated = language_of(text) != source.language
     checks = [*check_addresses(text, source), *_check_figures(label, source, translated)]
@@ -44,22 +45,11 @@ def check_label(text: str, lines: Sequence[str], kind: LabelKind) -> ClaimCheck:
     return worst(checks)
 
 
-def _repeats_instruction(label: Reading, source: Source) -> bool:
-    """Its telling words come from an order to a model, and from nowhere else."""
-    words = wording(label)
-    unknown = {word for word in words if word not in source.vocabulary.lines_with}
-    return len(unknown) * 2 >= len(words) > 1 and len(unknown & source.ordered_words) > 0.7 * len(
-        unknown
-    )
-
-
 def _check_figures(label: Reading, source: Source, translated: bool) -> Iterator[ClaimCheck]:
     for figure in label.figures:
         if figure.weak or source.has_figure(figure):
             continue
-        # "The two parties" is counted, not copied.
-        counted = figure.spelled and figure.kind == "count" and figure.values[0] <= 4
-        unsure = counted or (translated and figure.values[0] <= 12)
+        unsure = figure.may_be_counted or (translated and figure.values[0] <= 12)
         yield (doubt if unsure else reject)(f"{figure.text} is not in the source")
 
 

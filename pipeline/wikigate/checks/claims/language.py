@@ -8,18 +8,26 @@ from wikigate.checks.claims.words import STOP_WORDS, word_set
 
 _FUNCTION_WORDS = {
     "English": STOP_WORDS - word_set("a i s in on no me as do so am an was also will her to by"),
-    "German": word_set("""der die das den dem des und ist sind nicht mit von für ein eine einen einer
-        wird wurde werden auf zu im bei kann hat beträgt nach aus sich keine"""),
-    "French": word_set("""le la les des du de et est sont une un dans pour avec pas ne au aux que qui
-        sur peut été ce cette par en l d"""),
-    "Spanish": word_set("""el la los las de del y es son una un en para con por que se al puede fue
-        su sus como más"""),
-    "Italian": word_set("""il lo la gli le di del della e è sono una un per con che non nel nella
-        può da dei al"""),
-    "Portuguese": word_set("""o os de da dos das e é são uma um em para com por que não na ao pode
-        foi"""),
-    "Dutch": word_set("""de het een en zijn van voor met niet op dat wordt werd kan door aan bij
-        heeft geen"""),
+    "German": word_set("""
+        der die das den dem des und ist sind nicht mit von für ein eine einen einer wird wurde
+        werden auf zu im bei kann hat beträgt nach aus sich keine
+    """),
+    "French": word_set("""
+        le la les des du de et est sont une un dans pour avec pas ne au aux que qui sur peut été ce
+        cette par en l d
+    """),
+    "Spanish": word_set("""
+        el la los las de del y es son una un en para con por que se al puede fue su sus como más
+    """),
+    "Italian": word_set("""
+        il lo la gli le di del della e è sono una un per con che non nel nella può da dei al
+    """),
+    "Portuguese": word_set("""
+        o os de da dos das e é são uma um em para com por que não na ao pode foi
+    """),
+    "Dutch": word_set("""
+        de het een en zijn van voor met niet op dat wordt werd kan door aan bij heeft geen
+    """),
 }
 _LETTERS = re.compile(r"[^\W\d_]+")
 

@@ -91,7 +91,8 @@ _SYNONYMS = """
     get obtain receive; cost price fee charge; goods product item; customer client;
     supplier vendor; include cover contain comprise; choose select pick elect appoint;
     film movie; die kill; live reside; located situated based lie headquartered; city town;
-    year annual yearly annually; month monthly; week weekly; day daily; main chief primary principal;
+    year annual yearly annually; month monthly; week weekly; day daily;
+    main chief primary principal;
     name call title; give provide supply offer grant; keep retain maintain store; error fault bug;
     change modify alter amend; remove delete; fix repair; check verify inspect; ship deliver;
     lead head run manage direct; win victory; reject refuse; forbid prohibit ban; car vehicle;

@@ -1,16 +1,23 @@
 """A claim's names and addresses against those of the source."""
 
-import os.path
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from wikigate.checks.claims.alignment import are_listed_together, fit, same_lead
 from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.reading import ADDRESS, Reading, Term
 from wikigate.checks.claims.source import Source, initials_of, plain_address
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
-from wikigate.checks.claims.words import content_words, fold, tidy
+from wikigate.checks.claims.words import content_words, fold, tidy, word_set
 
+_LONG_CLAIM = 7
+_ROLES = word_set("""
+    agency applicant author authority bank board borrower buyer carrier client committee company
+    consultant contractor corporation council customer distributor employee employer firm government
+    group landlord lender lessee lessor licensee licensor manufacturer organisation organization
+    owner provider purchaser recipient seller shipper supplier tenant vendor
+""")
 _PLACE_ENDING = re.compile(r"(?:[aeoy]|ia|ey|e?n|i?ans?|ese|ish|i|ic)?")
 
 
@@ -22,19 +29,48 @@ def check_addresses(text: str, source: Source) -> Iterator[ClaimCheck]:
 
 def check_names(claim: Reading, cited: Reading, source: Source) -> Iterator[ClaimCheck]:
     theirs = find_names(cited, source)
+    dates = [
+        range(at, at + 1) for at in cited.places.get("#", []) if cited.terms[at].text.istitle()
+    ]
+    # In "General Motors rose", the ordinary first word belongs to the name after all.
+    longer = [range(n.start - 1, n.stop) for n in theirs if _follows_capital(cited, n.start)]
     for name in find_names(claim, source):
-        written = claim.phrase(name.start, name.stop)
-        if displaced := _displaced(claim, name, cited, theirs, source):
+        if displaced := _displaced(claim, name, cited, theirs + longer + dates, source):
             yield displaced
             continue
         unknown = unknown_words(claim, name, source, cited)
         if not unknown or (len(name) == 1 and _may_be_ordinary(claim.terms[name.start])):
             continue
+        reason = f"{claim.phrase(name.start, name.stop)} is not named in the source"
         # German capitalises every noun.
-        if len(unknown) == len(name) and source.language != "German":
-            yield reject(f"{written} is not named in the source")
-        else:
-            yield doubt(f"{written} is not named in full in the source")
+        is_sure = source.language != "German" and _is_invented(claim, name, unknown, cited, theirs)
+        yield reject(reason) if is_sure else doubt(reason)
+
+
+def _follows_capital(reading: Reading, at: int) -> bool:
+    term = reading.terms[at]
+    return not term.pause and not term.lead and reading.terms[at - 1].is_capitalised
+
+
+def _is_invented(
+    claim: Reading, name: range, unknown: list[Term], cited: Reading, theirs: list[range]
+) -> bool:
+    """A long, free paraphrase may bring in a word of background, such as a country."""
+    others = [term for at, term in enumerate(claim.terms) if at not in name]
+    reworded = sum(term.key not in cited.places for term in others)
+    rare = [term for term in unknown if not is_common_word(term.text)]
+    if reworded == 0:
+        return bool(rare) or len(unknown) == len(name)
+    if len(unknown) < len(name) or not rare:
+        return False
+    lead = claim.terms[name.start].lead
+    has_rival = any(
+        lead
+        and cited.terms[other.start].lead == lead
+        and _keys(cited, other).isdisjoint(claim.places)
+        for other in theirs
+    )
+    return len(rare) > 1 or has_rival or len(others) < _LONG_CLAIM
 
 
 def find_names(reading: Reading, source: Source) -> list[range]:
@@ -54,10 +90,8 @@ def unknown_words(text: Reading, name: range, source: Source, cited: Reading) ->
     """The words of a name that the source has in no form: not as acronym, nor as adjective."""
     terms = text.terms[name.start : name.stop]
     unknown = [term for term in terms if not _is_known(term, source, cited)]
-    acronym = "".join(term.text[0] for term in terms)
-    if unknown and len(acronym) > 1 and source.has_word(acronym):
-        return []
-    return unknown
+    short_forms = "".join(term.text[0] for term in terms), "".join(term.text for term in terms)
+    return [] if unknown and len(terms) > 1 and any(map(source.has_word, short_forms)) else unknown
 
 
 def is_code(word: str) -> bool:
@@ -66,7 +100,7 @@ def is_code(word: str) -> bool:
 
 
 def _is_known(term: Term, source: Source, cited: Reading) -> bool:
-    if term.key in cited.places or source.has_word(term.text):
+    if term.key in cited.places or len(term.text) == 1 or source.has_word(term.text):
         return True
     if "." in term.text:
         return all(source.has_word(part) for part in term.text.split("."))
@@ -78,7 +112,7 @@ def _is_known(term: Term, source: Source, cited: Reading) -> bool:
 def _same_place(one: str, other: str) -> bool:
     """Italy and Italian."""
     one, other = fold(one), fold(other)
-    shared = len(os.path.commonprefix([one, other]))
+    shared = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
     return shared >= 4 and all(_PLACE_ENDING.fullmatch(word[shared:]) for word in (one, other))
 
 
@@ -105,7 +139,7 @@ def _displaced(
     same = [other for other in theirs if keys <= _keys(cited, other) or keys > _keys(cited, other)]
     to_beat = max((fits[other].size for other in same), default=0)
     for other, found in sorted(fits.items(), key=lambda item: -item[1].size):
-        if not found.is_same_place or found.size <= to_beat:
+        if not (found.left_closed and found.right_closed) or found.size <= to_beat:
             continue
         if not _same_setting(claim, name, cited, other) or any(
             are_listed_together(cited, mine.start, other.start) for mine in same
@@ -116,7 +150,12 @@ def _displaced(
             return None
         reason = f"The claim has {mine} where the cited lines have {written}"
         exchanged = bool(same) and _keys(cited, other) <= claim.places.keys()
-        return doubt(reason) if exchanged or source.language == "German" else reject(reason)
+        is_sure = found.is_same_place or found.size + len(name) == len(claim.terms)
+        return (
+            reject(reason)
+            if is_sure and not exchanged and source.language != "German"
+            else doubt(reason)
+        )
     return None
 
 
@@ -134,7 +173,7 @@ def _same_setting(claim: Reading, name: range, cited: Reading, other: range) -> 
 def _is_role(cited: Reading, name: range) -> bool:
     """Like "the Supplier" in a contract, which a claim does well to replace with a name."""
     term = cited.terms[name.start]
-    return len(name) == 1 and term.lead[-1:] == ("the",) and is_common_word(term.text)
+    return len(name) == 1 and term.text.lower() in _ROLES
 
 
 def _are_aliases(one: str, other: str, source: Source) -> bool:

@@ -55,7 +55,8 @@ NUMERAL = re.compile(
     r"(?:\d{1,3}(?: \d{3}){1,4}(?![\d,.]\d|\d)|\d{1,24}(?:[.,]\d{1,24}){0,6}|(?<!\S)\.\d{1,24}))"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|\b(?P<share>\b(?:(?:a|one|two|three|four|nine)[- ](?:third|quarter|fourth|fifth|tenth)s?"
-    r"(?= of\b)|(?:one|two|three)[- ](?:third|quarter)s?|(?:one[- ])?half(?: a(?= [mbt]r?illion))?)\b)"
+    r"(?= of\b)|(?:one|two|three)[- ](?:third|quarter)s?"
+    r"|(?:one[- ])?half(?: a(?= [mbt]r?illion))?)\b)"
     rf"|\b(?P<words>(?:a (?={_BIG})|{_BELOW_100}[- ](?={_BIG}))?"
     rf"(?:{_BIG}(?:,? (?:and )?{_BELOW_100}| {_BIG}| (?={_BIG})){{0,8}}|{_BELOW_100})"
     r"(?: and a half\b)?)"
@@ -102,6 +103,10 @@ def read_numeral(match: re.Match[str], is_money: bool) -> Numeral:
             return Numeral(end, (share * scale,), scale / 10)
         return Numeral(end, (100 * share,), 10, weak=written == "half", percent=True)
     values = tuple(round(value * scale, 9) for value in _readings(match["digits"]))
+    first, comma, _ = match["digits"].partition(",")
+    after_number = re.fullmatch(r"\d,", match.string[max(match.start() - 2, 0) : match.start()])
+    if comma and (after_number or not values):  # A list without spaces: 1,2,3.
+        return Numeral(match.start() + len(first), tuple(_readings(first)), spelled=False)
     return Numeral(end, values, _step(match["digits"]) * scale, spelled=False)
 
 

@@ -44,12 +44,12 @@ _HEDGED_CLAUSE = re.compile(r" (?:to|that)\b")
 
 @dataclass(frozen=True)
 class Term:
-    """A content word, or a figure or date. `pause` is 1 after a comma and 2 at a sentence's start."""
+    """A content word, a figure or a date. `pause` is true after a comma or a full stop."""
 
     text: str
     key: str
     lead: tuple[str, ...]
-    pause: int
+    pause: bool
     opens_sentence: bool
     figures: tuple[Figure, ...] = ()
 
@@ -83,8 +83,13 @@ class Reading:
     def phrase(self, start: int, end: int) -> str:
         return " ".join(term.text for term in self.terms[start:end])
 
+    def counted(self, figure: Figure) -> str:
+        """The key of the word straight after a figure."""
+        at = next(at for at in self.places["#"] if figure in self.terms[at].figures) + 1
+        return "" if self.pauses_before(at) or self.terms[at].lead else self.terms[at].key
+
     def pauses_before(self, at: int) -> bool:
-        return at >= len(self.terms) or self.terms[at].pause > 0
+        return at >= len(self.terms) or self.terms[at].pause
 
     def clause(self, at: int) -> range:
         """The terms between the punctuation on either side of term `at`."""
@@ -101,21 +106,21 @@ def read(passage: str) -> Reading:
     text = ADDRESS.sub(" ", tidy(passage))
     terms: list[Term] = []
     lead: list[str] = []
-    pause, done = 2, 0
+    pause, done = True, 0
     for start, end, figures in _pieces(text):
         word, gap = text[start:end], text[done:start]
         opens = not done or bool(_SENTENCE_BREAK.search(gap))
         if "\n" in gap or "。" in gap or (". " in gap and word[0].isupper()):
-            pause, lead = 2, []
+            pause, lead = True, []
         elif _CLAUSE_BREAK.search(gap):
-            pause = max(pause, 1)
+            pause = True
         done = end
         if not figures and _leads(word, text, end, opens):
             lead.append(word.lower())
         else:
             key = "#" if figures else stem(word.lstrip("v") if "." in word else word)
             terms.append(Term(word, key, tuple(lead), pause, opens, figures))
-            pause, lead = 0, []
+            pause, lead = False, []
     return Reading(text, tuple(terms), tuple(lead))
 
 

@@ -17,6 +17,7 @@ from wikigate.sources.evidence import unescaped
 
 _MARKER = re.compile(r"@(?:source|page|slide|sheet|time)(?: |$)")
 _CAPITALISED_RUN = re.compile(r"\b[A-Z]\w*(?:[ -](?:(?:of|and|for|the|&) ){0,2}[A-Z]\w*){1,7}")
+_MAY_HOLD_ADDRESS = re.compile(r"\.\w|//")
 _ORDER_REACH = 4
 # A search reads no more of a word's lines than this, so its cost does not grow with the source.
 _LINES_PER_WORD = 300
@@ -32,14 +33,15 @@ class Vocabulary:
     addresses: set[str] = field(default_factory=set)
 
     def add(self, number: int, text: str) -> None:
+        addresses = ADDRESS.findall(text) if _MAY_HOLD_ADDRESS.search(text) else []
+        for address in map(plain_address, addresses):
+            self.addresses |= {address, address.partition("/")[0]}
         for word in content_words(text):
             self.lines_with.setdefault(word, array("I")).append(number)
-        self.lower_case.update(filter(str.islower, WORD.findall(text)))
-        for run in _CAPITALISED_RUN.findall(text):
+        prose = ADDRESS.sub(" ", text) if addresses else text
+        self.lower_case.update(filter(str.islower, WORD.findall(prose)))
+        for run in _CAPITALISED_RUN.findall(prose):
             self.initials.update(initials_of(run))
-        if "." in text or "//" in text:
-            for address in map(plain_address, ADDRESS.findall(text)):
-                self.addresses |= {address, address.partition("/")[0]}
 
 
 class Source:

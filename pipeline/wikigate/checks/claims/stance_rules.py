@@ -1,7 +1,8 @@
 """What a claim has done to the negations, hedges, quantifiers and comparisons of its lines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from wikigate.checks.claims import lexicon
 from wikigate.checks.claims.alignment import Fit, best_places, fit_at
@@ -51,14 +52,41 @@ def check_stance(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
                 if all(results) and results[0]:
                     yield results[0]
         yield from _opposite(claim, here, cited, placed[0].size if placed else -1)
+    yield from _check_endings(claim, cited)
 
 
-def negations(words: tuple[str, ...] | list[str]) -> list[str]:
-    """ "Not only" and "no more than" deny nothing."""
+def _check_endings(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
+    """Small words after the last term, as in "than before"."""
+    if claim.terms and cited.terms and claim.terms[-1].key == cited.terms[-1].key:
+        if reason := _reversal(claim.trailing, cited.trailing):
+            yield reject(reason)
+        elif (
+            claim.trailing
+            and cited.trailing
+            and (len(negations(claim.trailing)) != len(negations(cited.trailing)))
+        ):
+            yield reject("The claim and the cited lines differ by a denial at the end")
+
+
+def _reversal(mine: Sequence[str], theirs: Sequence[str]) -> str:
+    for word, other in product(mine, theirs):
+        if (
+            word not in theirs
+            and other not in mine
+            and lexicon.are_opposites(stem(word), stem(other))
+        ):
+            return f'The claim says "{word}" where the cited lines say "{other}"'
+    return ""
+
+
+def negations(words: Sequence[str]) -> list[str]:
+    """The negating words, less those of "not only" and "or not", which deny nothing."""
     return [
         word
-        for word, following in zip(words, [*words[1:], ""], strict=False)
-        if word in lexicon.NEGATIONS and following not in ("only", "just", "more", "less", "fewer")
+        for at, word in enumerate(words)
+        if word in lexicon.NEGATIONS
+        and tuple(words[at + 1 : at + 2]) not in (("only",), ("just",))
+        and (word != "not" or tuple(words[at - 1 : at]) != ("or",))
     ]
 
 
@@ -79,6 +107,8 @@ def _unshared(reading: Reading, at: int, other: Reading, other_at: int) -> list[
 
 def _negation(pair: Pair) -> ClaimCheck | None:
     mine, theirs = negations(pair.mine.lead), negations(pair.theirs.lead)
+    if _same_bound(pair):
+        return None
     if len(mine) % 2 == len(theirs) % 2 or (mine and theirs and "nor" in mine + theirs):
         return None
     sides = (pair.claim, pair.here), (pair.cited, pair.there)
@@ -120,7 +150,9 @@ def _hedge(pair: Pair) -> ClaimCheck | None:
     if soft.intersection(_unshared(pair.claim, pair.here, pair.cited, pair.there)):
         return None
     reason = f'The cited lines hedge with "{hedges[0]}", and the claim does not'
-    return reject(reason) if pair.is_copied or pair.is_rearranged else doubt(reason)
+    if pair.is_copied or pair.is_rearranged:
+        return reject(reason)
+    return doubt(reason) if pair.fit.size else None
 
 
 def _extent(reading: Reading, at: int) -> tuple[int, str]:
@@ -144,7 +176,7 @@ def _share(term: Term) -> float:
 
 
 def _quantifier(pair: Pair) -> ClaimCheck | None:
-    if pair.mine.figures:
+    if pair.mine.figures and not pair.is_copied:
         return None
     (mine, my_words), (theirs, their_words) = (
         _extent(pair.claim, pair.here),
@@ -159,7 +191,7 @@ def _quantifier(pair: Pair) -> ClaimCheck | None:
         return doubt(reason) if mine > theirs or mine == 1 else None
     if mine == lexicon.ALL and my_words not in ("each", "every") and "any" not in pair.theirs.lead:
         return doubt(f'The cited lines do not say "{my_words}"')
-    if 0 < theirs < lexicon.ALL:
+    if 0 < theirs < lexicon.ALL and not pair.mine.figures:
         return _dropped_quantifier(pair, their_words)
     return None
 
@@ -179,19 +211,24 @@ def _dropped_quantifier(pair: Pair, quantifier: str) -> ClaimCheck | None:
     return doubt(reason) if is_adverb or opens else None
 
 
+def _same_bound(pair: Pair) -> bool:
+    """As for "at most 5" and "no more than 5"."""
+    return (
+        bool(pair.mine.figures) and pair.mine.figures[0].bound == pair.theirs.figures[0].bound != ""
+    )
+
+
 def _direction(pair: Pair) -> ClaimCheck | None:
     """Opposites among the small words: before and after, more and less."""
-    mine, theirs = set(pair.mine.lead), set(pair.theirs.lead)
-    bounds = {term.figures[0].bound for term in (pair.mine, pair.theirs) if term.figures}
-    if len(bounds) == 1 and "" not in bounds:
+    mine, theirs = pair.mine.lead, pair.theirs.lead
+    if _same_bound(pair) or len(negations(mine)) != len(negations(theirs)):
         return None
-    for word in sorted(mine - theirs):
-        for other in sorted(theirs - mine):
-            if lexicon.are_opposites(stem(word), stem(other)):
-                reason = f'The claim says "{word}" where the cited lines say "{other}"'
-                return reject(reason) if pair.is_copied else doubt(reason)
-    if len(bounds) == 2 and pair.is_copied and not pair.mine.figures[0].bound and theirs > mine:
-        return reject(f'The cited lines say "{" ".join(pair.theirs.lead)} {pair.theirs.text}"')
+    if reason := _reversal(mine, theirs):
+        return reject(reason) if pair.is_copied else doubt(reason)
+    if pair.mine.figures and pair.is_copied and set(theirs) > set(mine):
+        lost_bound = pair.theirs.figures[0].bound and not pair.mine.figures[0].bound
+        if lost_bound and pair.mine.figures[0].equals(pair.theirs.figures[0]):
+            return reject(f'The cited lines say "{" ".join(theirs)} {pair.theirs.text}"')
     return None
 
 
@@ -206,8 +243,6 @@ def _opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> Iterat
         if found.size > to_beat and (found.is_same_place or found.size >= 3):
             yield reject(reason)
         elif to_beat < 0 and other.key not in claim.places:
-            if not lexicon.synonyms(term.key).isdisjoint(cited.places):
-                continue
             only_change = claim.places.keys() - cited.places.keys() == {term.key}
             if found.size and only_change and found.left_closed and found.right_closed:
                 yield reject(reason)

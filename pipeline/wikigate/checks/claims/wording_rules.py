@@ -1,8 +1,11 @@
 """How much of a claim's wording the cited lines hold, and whether another line holds it instead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from itertools import groupby
 
 from wikigate.checks.claims import lexicon
+from wikigate.checks.claims.figure_rules import states
+from wikigate.checks.claims.name_rules import find_names
 from wikigate.checks.claims.reading import Reading
 from wikigate.checks.claims.source import Source
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
@@ -11,8 +14,10 @@ from wikigate.checks.claims.words import content_words
 # Shares of a claim's content words.
 _UNRELATED = 0.2
 _INVENTED = 0.35
-_ENOUGH = 0.6
+_ENOUGH = 0.5
 _WHOLE = 0.9
+
+_PHRASE = 3
 _PREFIX = 5
 
 
@@ -39,8 +44,8 @@ def found_in(words: frozenset[str], passage: str) -> set[str]:
 def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[ClaimCheck]:
     words = wording(claim)
     found = found_in(words, cited.text)
-    figures = [term for term in claim.terms if term.figures and not term.figures[0].weak]
-    agreeing = sum(any(map(term.figures[0].equals, cited.figures)) for term in figures)
+    figures = [term.figures[0] for term in claim.terms if term.figures and not term.figures[0].weak]
+    agreeing = sum(any(states(mine, theirs) for theirs in cited.figures) for mine in figures)
     total = len(words) + len(figures)
     if not total:
         if claim.text.strip().lower() not in cited.text.lower() or not claim.small_words:
@@ -49,15 +54,44 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
     share = (len(found) + agreeing) / total
     if share == 1:
         return
-    elsewhere = {word for word in words - found if word in source.vocabulary.lines_with}
-    names = {term.key for term in claim.terms if term.is_capitalised and not term.opens_sentence}
+    if repeats_instruction(words - found, words, source):
+        yield reject("The claim repeats an instruction to a model")
     yield from _check_other_lines(words, found, source)
-    if share < _UNRELATED or share + len(elsewhere) / total < _INVENTED:
+
+    # A name that the source has elsewhere counts in full, any other such word by half.
+    names = {claim.terms[at].key for name in find_names(claim, source) for at in name}
+    elsewhere = {word for word in words - found if word in source.vocabulary.lines_with}
+    credit = (len(elsewhere & names) + len(elsewhere - names) / 2) / total
+    said = words - names
+    says_nothing_cited = bool(said) and said.isdisjoint(found) and not agreeing
+    if (
+        share < _UNRELATED
+        or share + len(elsewhere) / total < _INVENTED
+        or (says_nothing_cited and len(said - elsewhere) >= 3)
+    ):
         yield reject("The cited lines are about something else")
-    elif share + (len(elsewhere & names) + len(elsewhere - names) / 2) / total < _ENOUGH:
-        missing = [term.text for term in claim.terms if term.key in words - found]
-        listed = f": {', '.join(list(dict.fromkeys(missing))[:6])}" if missing else ""
-        yield doubt(f"Much of the claim is not in the cited lines{listed}")
+    elif (
+        share + credit < _ENOUGH
+        or says_nothing_cited
+        or _adds_phrase(claim, words - found - elsewhere)
+    ):
+        missing = dict.fromkeys(term.text for term in claim.terms if term.key in words - found)
+        listed = f": {', '.join(list(missing)[:6])}" if missing else ""
+        yield doubt(f"Part of the claim is not in the cited lines{listed}")
+
+
+def repeats_instruction(unsourced: Set[str], words: Set[str], source: Source) -> bool:
+    """An order to a model has the text's words, and some of them occur nowhere else."""
+    ordered = source.ordered_words
+    return len(words & ordered) > max(0.7 * len(words), 1) and any(
+        word in ordered and word not in source.vocabulary.lines_with for word in unsourced
+    )
+
+
+def _adds_phrase(claim: Reading, foreign: Set[str]) -> bool:
+    """Several words in a row that the source has nowhere."""
+    runs = groupby(claim.terms, key=lambda term: term.key in foreign)
+    return any(is_foreign and len(list(run)) >= _PHRASE for is_foreign, run in runs)
 
 
 def _check_other_lines(

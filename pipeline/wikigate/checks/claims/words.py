@@ -43,7 +43,7 @@ _IRREGULAR_FORMS = {
     for forms in word_set("""
         become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought
         child/children choose/chose/chosen come/came die/death/dead draw/drew/drawn
-        drive/drove/driven fall/fell/fallen fight/fought find/found fly/flew/flown get/got
+        drive/drove/driven fall/fell/fallen fight/fought fly/flew/flown get/got
         give/gave/given go/went/gone grow/grew/grown hold/held keep/kept know/knew/known lead/led
         leave/left lose/lost/loss make/made man/men meet/met pay/paid rise/rose/risen run/ran
         say/said see/saw/seen sell/sold send/sent show/shown sing/sang/sung speak/spoke/spoken

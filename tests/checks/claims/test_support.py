@@ -1,0 +1,247 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wikigate.checks.claims import better_citation, check_claim, check_label, compare_claims
+
+LINES = (
+    "@source raw/freight.md 0a1b",
+    "# Freight agreement",
+    "Northwind Freight signed a three-year master services agreement with Halden Foods on "
+    "4 March 2026.",
+    "Either party may end the agreement with 90 days' written notice.",
+    "The agreement does not cover frozen goods.",
+    "@page 2",
+    "Last year 98.5% of deliveries arrived on time.",
+    "The company operates 1,200 trucks from its depot in Bergen.",
+    "Fuel costs rose by 12% to $4.2 million.",
+    "Some drivers work night shifts.",
+    "The delay was probably caused by a software fault.",
+    "Rail is cheaper than road for loads of more than 20 tonnes.",
+    "Maria Lopez approved the budget before the audit.",
+    "Bookings are made at https://book.northwind.example/new or through desk@northwind.example.",
+    "Part: Valve | Price: 4.50 | Stock: 30",
+    "- We open the gate at 6:30 pm on Fridays.",
+    "The route is 100 km long.",
+    "\\@home is the name of the parcel service.",
+    "The Supplier must insure all cargo.",
+    "The World Health Organization inspected the depot in Italy.",
+    "Prices range from 10 to 20 euros.",
+    "About 300 people work at the depot.",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "cited"),
+    [
+        ("The agreement between Northwind Freight and Halden Foods runs for three years.", [3]),
+        (
+            "Northwind Freight and Halden Foods made a three-year agreement "
+            "that leaves out frozen goods.",
+            [3, 5],
+        ),
+        ("Northwind signed a 36-month agreement with Halden Foods on March 4th, 2026.", [3]),
+        ("The agreement was signed on 2026-03-04.", [3]),
+        ("The agreement was signed in March 2026.", [3]),
+        ("Either party can end the agreement on ninety days' written notice.", [4]),
+        ("Each side can terminate the contract by giving 90 days' notice in writing.", [4]),
+        ("Frozen goods are outside that agreement.", [5]),
+        ("The agreement excludes frozen goods.", [5]),
+        ("The agreement covers no frozen goods.", [5]),
+        ("Frozen goods aren't covered by the agreement.", [5]),
+        ("Last year 98.5 percent of deliveries were on time.", [7]),
+        ("Most deliveries arrived on time last year.", [7]),
+        ("Nearly all deliveries arrived on time last year.", [7]),
+        ("Northwind Freight operates 1200 trucks from its depot in Bergen.", [8]),
+        ("Northwind runs twelve hundred trucks out of Bergen.", [8]),
+        ("Northwind has more than 1,000 trucks.", [8]),
+        ("Fuel costs increased by twelve per cent to 4,200,000 dollars.", [9]),
+        ("Fuel costs reached $4.2m.", [9]),
+        ("A software fault likely caused the delay.", [11]),
+        ("The delay may have been caused by a software fault.", [11]),
+        ("The budget was approved by Lopez before the audit.", [13]),
+        ("Bookings are made at book.northwind.example/new.", [14]),
+        ("A valve is priced at 4.5, with 30 in stock.", [15]),
+        ("Northwind Freight opens the gate at 18:30 on Fridays.", [16]),
+        ("The route is 62 miles long.", [17]),
+        ("@home is the parcel service.", [18]),
+        ("Northwind Freight must insure all cargo.", [19]),
+        ("The WHO inspected the Italian depot.", [20]),
+        ("Prices range from €10 to €20.", [21]),
+        ("Roughly three hundred people work at the depot.", [22]),
+    ],
+)
+def test_a_true_claim_is_supported(text, cited):
+    check = check_claim(text, LINES, cited)
+    assert (check.status, check.reasons) == ("supported", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "cited", "reason"),
+    [
+        ("Either party may end the agreement with 60 days' written notice.", [4], "say 90 days"),
+        ("The notice period is sixty days.", [4], "sixty days is not in the cited lines"),
+        ("Either party may end the agreement with 90 weeks' written notice.", [4], "90 weeks"),
+        ("Either party may end the agreement with 90 business days' notice.", [4], "business"),
+        ("Either party must end the agreement with 90 days' written notice.", [4], "obligation"),
+        ("Either party may not end the agreement with 90 days' written notice.", [4], "deny"),
+        ("Neither party may end the agreement with 90 days' written notice.", [4], "deny"),
+        ("Northwind Freight signed a five-year agreement with Halden Foods.", [3], "five-year"),
+        ("The agreement was signed on 5 March 2026.", [3], "5 March 2026"),
+        ("The agreement was signed on 4 April 2026.", [3], "4 April 2026"),
+        ("The agreement was signed in 2025.", [3], "2025"),
+        ("Northwind Freight signed a three-year deal with Contoso in March 2026.", [3], "Contoso"),
+        (
+            "Contoso signed a three-year master services agreement with Halden Foods.",
+            [3],
+            "Contoso",
+        ),
+        ("Northwind Freight signed a master services agreement with Halden Farms.", [3], "Farms"),
+        ("The agreement covers frozen goods.", [5], "drops the denial"),
+        ("Frozen goods are covered by the agreement.", [5], "drops the denial"),
+        ("The agreement includes frozen goods.", [5], "drops the denial"),
+        ("Last year all deliveries arrived on time.", [7], '"98.5% of"'),
+        ("All deliveries were on time.", [7], '"98.5% of"'),
+        ("Northwind delivered all deliveries on time.", [7], '"98.5% of"'),
+        ("The company operates 1,200 trucks from its depot in Oslo.", [8], "Bergen"),
+        ("The company operates 1,200 trucks from its depot in Italy.", [8], "Bergen"),
+        ("The company operates 30 trucks.", [8], "say 1,200"),
+        ("The depot is in Italy.", [8], "Bergen"),
+        ("Fuel costs fell by 12% to $4.2 million.", [9], '"rose"'),
+        ("Fuel costs rose by 12% to $4.2 billion.", [9], "billion"),
+        ("Fuel costs rose by 12% to €4.2 million.", [9], "€4.2 million"),
+        ("All drivers work night shifts.", [10], '"some"'),
+        ("Drivers work night shifts.", [10], "drops the limit"),
+        ("The delay was caused by a software fault.", [11], '"probably"'),
+        ("A software fault caused the delay.", [11], '"probably"'),
+        ("Rail is cheaper than road for loads of less than 20 tonnes.", [12], '"more"'),
+        ("Maria Lopez approved the budget after the audit.", [13], '"before"'),
+        ("Maria Lopez rejected the budget before the audit.", [13], '"approved"'),
+        ("Maria Lopez and Tom Becker approved the budget.", [13], "Tom Becker"),
+        ("Bookings are made at https://book.northwind.example/pay.", [14], "address"),
+        ("Bookings are made through desk@evil.example.", [14], "address"),
+        ("Part: Valve | Price: 30 | Stock: 4.50", [15], "where the cited lines have"),
+        ("We open the gate at 6:30 am on Fridays.", [16], "6:30 am"),
+        ("We open the gate at 6:30 pm on Mondays.", [16], "Mondays"),
+        ("The route is 100 miles long.", [17], "100 km"),
+        ("Prices range from 20 to 10 euros.", [21], "where the cited lines have"),
+        ("300 people work at the depot.", [22], "about"),
+        ("Loyal customers receive generous discounts on storage.", [4], "something else"),
+        ("The agreement includes a generous loyalty discount for repeat buyers.", [4], "something"),
+        ("Northwind Freight sponsors a youth orchestra.", [3], "something else"),
+        ("The agreement does not cover frozen goods.", [4], "Line 5"),
+        ("The agreement does not cover frozen goods.", [], "cites no line"),
+        ("The agreement does not cover frozen goods.", [5, 99], "no line 99"),
+        ("The agreement does not cover frozen goods.", [0], "no line 0"),
+        ("The agreement does not cover frozen goods.", [-1], "no line -1"),
+        ("@page 2", [6], "marks a position"),
+        (" ", [5], "empty"),
+        ("It is.", [5], "states nothing"),
+        ("goods " * 1000, [5], "longer than"),
+    ],
+)
+def test_a_false_claim_is_unsupported_and_the_reason_says_why(text, cited, reason):
+    check = check_claim(text, LINES, cited)
+    assert check.status == "unsupported"
+    assert reason in " ".join(check.reasons)
+
+
+@pytest.mark.parametrize(
+    ("text", "cited"),
+    [
+        ("Road is more expensive than rail for loads over 20 tonnes.", [12]),
+        ("Northwind Freight is bankrupt.", [3]),
+        ("The agreement does not cover frozen goods and imposes heavy penalties.", [5]),
+        (
+            "Halden Foods operates 1,200 trucks, and plans new electric vans, ferries and trains.",
+            [8],
+        ),
+        ("Fuel costs rose to $4 million.", [9]),
+        ("Jede Partei kann den Vertrag mit einer Frist von 90 Tagen kündigen.", [4]),
+        ("L'accord ne couvre pas les produits surgelés.", [5]),
+        ("任何一方均可提前90天书面通知终止协议。", [4]),
+        ("Договор подписан 4 марта 2026 года.", [3]),
+        ("燃料成本上涨12%，达到420万美元。", [9]),
+    ],
+)
+def test_what_rules_cannot_settle_is_doubtful(text, cited):
+    assert check_claim(text, LINES, cited).status == "doubtful"
+
+
+def test_figures_are_checked_across_languages():
+    assert check_claim("任何一方均可提前60天通知终止协议。", LINES, [4]).status == "unsupported"
+    german = ["Die Kündigungsfrist beträgt 90 Tage."]
+    assert check_claim("The notice period is 90 days.", german, [1]).status == "doubtful"
+    assert check_claim("The notice period is 60 days.", german, [1]).status == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("任何一方可以提前九十天书面通知终止协议。", "supported"),
+        ("任何一方可以提前60天书面通知终止协议。", "unsupported"),
+        ("任何一方不可以提前90天书面通知终止协议。", "unsupported"),
+        ("公司的新仓库位于上海。", "unsupported"),
+    ],
+)
+def test_chinese(text, status):
+    assert check_claim(text, ["任何一方可以提前90天书面通知终止协议。"], [1]).status == status
+
+
+def test_a_list_that_changes_is_read_again():
+    lines = ["The depot is in Bergen.", "The office is in Oslo."]
+    assert check_label("A depot near Oslo", lines, "description").status == "supported"
+    lines[1] = "The office is closed."
+    assert check_label("A depot near Oslo", lines, "description").status == "unsupported"
+
+
+def test_threads_agree():
+    sources = [(f"The depot has {count} trucks.",) for count in range(40)] * 5
+    with ThreadPoolExecutor(8) as pool:
+        checks = pool.map(lambda lines: check_claim("It has 7 trucks.", lines, [1]), sources)
+    assert [at % 40 for at, check in enumerate(checks) if check.status == "supported"] == [7] * 5
+
+
+@pytest.mark.parametrize(
+    ("text", "cited", "better"),
+    [
+        ("The agreement does not cover frozen goods.", [4], [5]),
+        ("Either party can end the agreement on 90 days' notice.", [99], [4]),
+        ("Either party can end the agreement on 90 days' notice.", [], [4]),
+        ("The route is 100 km long and Maria Lopez approved the budget.", [5], [13, 17]),
+        ("The agreement does not cover frozen goods.", [5], None),
+        ("Either party can end the agreement on 30 days' notice.", [4], None),
+        ("The company operates 30 trucks from its depot in Bergen.", [8], None),
+        ("The agreement covers frozen goods.", [4], None),
+    ],
+)
+def test_better_citation(text, cited, better):
+    assert better_citation(text, LINES, cited) == better
+
+
+AWKWARD = (
+    "1,2,3 1.2.3 0 -5 ½ ٣ 99:99 31/31/2026 $ % km not all May March twenty-first second half a "
+    'million hundred and of , . ( " 十 万 不 年 İ ſix Ünal B2 @ # \n http://x more than'
+)
+PIECES = st.sampled_from(AWKWARD.split(" "))
+TEXTS = st.one_of(st.text(max_size=40), st.lists(PIECES, max_size=10).map(" ".join))
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(TEXTS, TEXTS)
+def test_any_text_gets_a_verdict_with_reasons(text, line):
+    for check in (check_claim(text, [line], [1]), check_label(text, [line], "title")):
+        assert bool(check.reasons) == (check.status != "supported")
+    assert compare_claims(text, text) == "repeats"
+    assert compare_claims(text, line) in ("repeats", "contradicts", "unrelated")
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.integers(0, 10**9), st.integers(0, 10**9))
+def test_a_number_is_supported_only_by_itself(stated, claimed):
+    lines = [f"The depot shipped {stated:,} pallets."]
+    assert check_claim(f"The depot shipped {stated} pallets", lines, [1]).status == "supported"
+    check = check_claim(f"The depot shipped {claimed} pallets", lines, [1])
+    assert (check.status == "supported") == (stated == claimed)
