@@ -25,8 +25,9 @@ SENTENCES = [
 ]
 HOSTILE = [
     "../../.github/x", "index", "CON", "# x", "\n---\n", "<script>x</script>", "[a](b)", "![a](b)",
-    "[^agreement]", "[^x]: y", "[¶](../.evidence/agreement.md.txt#L3)", "> [!WARNING]", "```", "<!--",
-    "@ada", "fixes #1", "\\", "\x00", "\u202e", "\u2028", "\ud800", ": ", "'", '"', "{", "*", "_", "null", " ",
+    "[^agreement]", "[^x]: y", "[¶](../.evidence/agreement.md.txt#L3)", "> [!WARNING]", "```",
+    "<!--", "@ada", "fixes #1", "\\", "\x00", "\u202e", "\u2028", "\ud800", ": ", "'", '"', "{",
+    "*", "_", "null", " ",
 ]  # fmt: skip
 HAND_WRITTEN = [
     "",
@@ -43,7 +44,13 @@ noise = st.lists(st.sampled_from(HOSTILE), max_size=3).map("".join)
 
 def around(*texts):
     core = st.sampled_from(texts)
-    return core | st.tuples(noise, core, noise).map("".join) | noise | st.text(max_size=12)
+    return (
+        core
+        | core.map(str)
+        | st.tuples(noise, core, noise).map("".join)
+        | noise
+        | st.text(max_size=12)
+    )
 
 
 @st.composite

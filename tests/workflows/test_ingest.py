@@ -200,7 +200,7 @@ def test_a_batch_is_one_change_whose_sources_see_each_other(team, model):
 
 
 def test_a_bad_source_stops_no_other_and_is_reported_once(team, model):
-    os.symlink("/etc/hostname", team.root / "raw/link.txt")
+    (team.root / "raw/link.txt").symlink_to("../AGENTS.md")
     team.commit({"raw/a.pdf": b"%PDF-1.4 broken", "raw/memo.md": MEMO, "raw/~$draft.docx": "x"})
     result = team.json("ingest", code=1)
     assert [failure["source"] for failure in result["failures"]] == ["raw/a.pdf", "raw/link.txt"]

@@ -50,9 +50,9 @@ class BodyEdit:
         self._place_sections()
         if self._footnotes:
             last = max(self.page.footnotes.values(), default=None)
-            ends_page = last is not None and self._content_end(len(self.page.lines)) == last + 1
-            position = self._content_end(len(self.page.lines))
-            self._before[position] += [*([] if ends_page else [_GAP]), *self._footnotes]
+            ends_page = last is not None and self._content_end(self.page.writable_end) == last + 1
+            position = self._content_end(self.page.writable_end)
+            self._before[position] += [*([] if ends_page else [_GAP]), *self._footnotes, _GAP]
         return Page(self.page.path, self._joined(), self.page.layout)
 
     def _row(self, row: int) -> str:
@@ -120,7 +120,7 @@ class BodyEdit:
 
     def _place_sections(self) -> None:
         headings = [heading for heading in self.page.headings if heading.level > 1]
-        page_end = len(self.page.lines)
+        page_end = self.page.writable_end
         ends = {"": headings[0].row if headings else page_end}
         for heading, end in zip(headings, [*(h.row for h in headings[1:]), page_end], strict=False):
             ends.setdefault(name_key(heading.text), end)

@@ -115,7 +115,8 @@ class Page:
 
     @cached_property
     def _structure(self) -> tuple[set[int], list[Link]]:
-        body = [_encodable(line) for line in self.lines[self.body_start :]]
+        # The extra paragraph shows whether a block at the end was left open.
+        body = [*(_encodable(line) for line in self.lines[self.body_start :]), "", "end"]
         starts = list(accumulate((len(line.encode()) + 1 for line in body), initial=0))
         verbatim: set[int] = set()
         links = []
@@ -136,6 +137,14 @@ class Page:
     @property
     def links(self) -> list[Link]:
         return self._structure[1]
+
+    @property
+    def writable_end(self) -> int:
+        """Where the page ends, or where a code block or comment begins that never does."""
+        row = len(self.lines) + 2
+        while row - 1 in self._structure[0]:
+            row -= 1
+        return min(row, len(self.lines))
 
     @cached_property
     def prose(self) -> dict[int, str]:

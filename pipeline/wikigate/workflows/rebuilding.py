@@ -7,7 +7,7 @@ from wikigate.changes.apply import Outcome, apply, take_evidence
 from wikigate.changes.readback import EditedPage, read_back
 from wikigate.changes.record import Record
 from wikigate.changes.report import Report, build_report
-from wikigate.changes.textmerge import merge_lines
+from wikigate.changes.textmerge import merge_lines, merge_words
 from wikigate.errors import RefusedError
 from wikigate.forges.git import Commit
 from wikigate.planning.judge import judge
@@ -15,7 +15,7 @@ from wikigate.planning.meter import Meter
 from wikigate.planning.pipeline import Models
 from wikigate.planning.relating import Ruling, cases_in, settle
 from wikigate.wiki.page import Page
-from wikigate.wiki.snapshot import GitSnapshot, read_text
+from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
 from wikigate.workflows.branches import Change
 from wikigate.workflows.proposing import Proposal, require_passed
 from wikigate.workflows.workspace import Workspace, contract_in
@@ -144,8 +144,21 @@ class Rebuild:
                 continue
             target = moved.get(path) or path
             versions = ancestor.tree.read(path), applied.tree.read(target), self._head.read(path)
+            if path == self._layout.log:
+                versions = self._with_entry_reworded(applied, *(text or b"" for text in versions))
             edits[target] = self._merged(target, *versions)
         return edits
+
+    def _with_entry_reworded(
+        self, applied: _Applied, ancestor: bytes, ours: bytes, theirs: bytes
+    ) -> tuple[bytes, bytes, bytes]:
+        """The log entry follows the base, as when "Created" becomes "Updated", and the reviewer."""
+        was, now = (to_bytes(one.outcome.log_entry) for one in (self._understood, applied))
+        known = set(ancestor.splitlines())
+        added = [line[2:] for line in theirs.splitlines() if line not in known]
+        if len(added) == 1 and was not in theirs and (entry := merge_words(was, now, added[0])):
+            return ancestor, ours.replace(now, entry, 1), theirs.replace(added[0], was, 1)
+        return ancestor, ours, theirs
 
     def _merged(
         self, path: str, ancestor: bytes | None, ours: bytes | None, theirs: bytes | None
