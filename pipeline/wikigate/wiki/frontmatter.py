@@ -55,6 +55,13 @@ def with_items(page: Page, key: str, items: Sequence[Any]) -> Page:
     if nodes and isinstance(nodes[1], yaml.SequenceNode) and not nodes[1].flow_style:
         indent, end = " " * nodes[1].start_mark.column, _end_row(nodes[1])
         return _spliced(page, key, end, end, [f"{indent}- {to_yaml(item)}" for item in items])
+    if nodes and isinstance(nodes[1], yaml.SequenceNode) and nodes[1].value:
+        mark = nodes[1].value[-1].end_mark
+        row, added = mark.line + 1, "".join(f", {to_yaml(item, True)}" for item in items)
+        line = page.lines[row].removesuffix("\r")
+        return _spliced(
+            page, key, row, row + 1, [line[: mark.column] + added + line[mark.column :]]
+        )
     return with_field(page, key, [*page.values(key), *items])
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from wikigate.changes.record import BRANCH_PREFIX, Decision, Record
 from wikigate.changes.report import Report
 from wikigate.errors import RefusedError
-from wikigate.forges.git import LOCAL
+from wikigate.forges.git import LOCAL, WORKER
 from wikigate.forges.state import Event
 from wikigate.forges.worktree import advance
 from wikigate.planning.pipeline import Models
@@ -73,16 +73,17 @@ def with_decision(
     return record.model_copy(update={"decisions": (*earlier, decision)})
 
 
-def merge(workspace: Workspace, change: Change, models: Callable[[], Models]) -> Report:
-    repository, person = workspace.repository, workspace.repository.person
+def merge(
+    workspace: Workspace, change: Change, models: Callable[[], Models], is_reviewed: bool = True
+) -> Report:
+    repository = workspace.repository
     if workspace.prefix != LOCAL:
         raise RefusedError(
             f"This clone has no {workspace.branch}. Run `git switch {workspace.branch}`."
         )
-    rebuild = Rebuild(workspace, change)
-    proposal = rebuild.on_base(
-        with_decision(rebuild.record, person, "merge"), models, "Accept", person
-    )
+    person, rebuild = repository.person if is_reviewed else WORKER, Rebuild(workspace, change)
+    record = with_decision(rebuild.record, person, "merge") if is_reviewed else rebuild.record
+    proposal = rebuild.on_base(record, models, "Accept", person)
     tree, parents = repository.snapshot(proposal.commit), [workspace.base, proposal.commit]
     merged = repository.commit(tree, parents, f"Merge {change.branch}", person)
     advance(repository, workspace.branch, merged, workspace.base)

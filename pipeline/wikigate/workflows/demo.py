@@ -50,7 +50,6 @@ def demo(folder: Path, model: str | None) -> Demo:
             progress.info(
                 "Merging %s for you, so that the wiki has something to disagree with", source
             )
-            merged.append(
-                merge(workspace, find_change(Ledger(workspace), report.branch), lambda: models)
-            )
+            change = find_change(Ledger(workspace), report.branch)
+            merged.append(merge(workspace, change, lambda: models, is_reviewed=False))
     return Demo(str(folder), models.names["model"], merged, result.changes)
