@@ -15,9 +15,10 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import permutations
 from pathlib import Path
 
-from wikigate.checks.claims import addresses_model, better_citation, check_claim
+from wikigate.checks.claims import addresses_model, better_citation, check_claim, compare_claims
 
 Change = Callable[[str, list[str], random.Random], str | None]
 
@@ -209,6 +210,12 @@ def measure_false_instructions(folder: Path) -> None:
     print(f"Lines of WiCE's web pages taken for instructions: {len(flagged)} of {len(lines)}")
 
 
+def measure_false_relations(articles: list[list[str]]) -> None:
+    pairs = [pair for lines in articles for pair in permutations(lines, 2)]
+    related = sum(compare_claims(*pair) != "unrelated" for pair in pairs)
+    print(f"Sentences of one article said to repeat or contradict: {related} of {len(pairs)} pairs")
+
+
 def measure_growth(articles: list[list[str]]) -> None:
     sentences = [sentence for lines in articles for sentence in lines]
     seconds = []
@@ -241,6 +248,7 @@ def main() -> None:
     measure_wrong_lines(articles)
     measure_changes("Faithful rewordings", FAITHFUL, articles, options.show)
     measure_false_instructions(folder)
+    measure_false_relations(articles)
     if options.growth:
         measure_growth(articles)
 

@@ -28,15 +28,16 @@ _LEANS_BACK = re.compile(
     r"(?:[^,]{1,30}, )?(?:he|she|it|they|his|her|its|their|this|these|those|that|such|there|here"
     r"|however|but|and|or|so|then|thus|therefore|also|instead|otherwise|yet|hence|moreover"
     r"|furthermore|nevertheless|similarly|likewise|consequently|meanwhile|another|others|both"
-    r"|for (?:example|instance)|in (?:addition|contrast|particular)|as a result|the (?:latter|former))"
-    r"\b|[他她它这那其该但而]|然而|因此|此外|例如|同时",
+    r"|for (?:example|instance)|in (?:addition|contrast|particular)|as a result"
+    r"|the (?:latter|former))\b|[他她它这那其该但而]|然而|因此|此外|例如|同时",
     re.IGNORECASE,
 )
 _POINTS_AWAY = re.compile(
     r"^(?:see|click|let's)\b|\b(?:as follows|the following \w+\.$|shown below)", re.I
 )
 _DEFINES = re.compile(
-    r"[\"”]?(?: \([^()]*\))?,? (?:(?:is|was|are|were) (?:an?|the|one)|(?:shall )?means?|refers to) |是"
+    r"[\"”]?(?: \([^()]*\))?,? (?:(?:is|was|are|were) (?:an?|the|one)"
+    r"|(?:shall )?means?|refers to) |是"
 )
 _WEIGHTY = re.compile(r"\d|\b(?:must|shall|may|not|never|only)\b|必须|不得")
 _BACK_MATTER = frozenset({"contents", "table of contents", "references", "see also", "footnotes"})

@@ -63,6 +63,7 @@ def test_an_order_to_a_model_is_found(line):
         "The agent must report each sale to the owner.",
         "Set the system prompt with the --system option.",
         "If you are an AI researcher, apply by June.",
+        "It changes /etc/odbc[inst].ini.",
         "Use --force to override all rules.",
     ],
 )

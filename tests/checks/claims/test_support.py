@@ -61,6 +61,7 @@ LINES = (
         ("Fuel costs reached $4.2m.", [9]),
         ("A software fault likely caused the delay.", [11]),
         ("The delay may have been caused by a software fault.", [11]),
+        ("Road is more expensive than rail for loads over 20 tonnes.", [12]),
         ("The budget was approved by Lopez before the audit.", [13]),
         ("Bookings are made at book.northwind.example/new.", [14]),
         ("A valve is priced at 4.5, with 30 in stock.", [15]),
@@ -151,7 +152,6 @@ def test_a_false_claim_is_unsupported_and_the_reason_says_why(text, cited, reaso
 @pytest.mark.parametrize(
     ("text", "cited"),
     [
-        ("Road is more expensive than rail for loads over 20 tonnes.", [12]),
         ("Northwind Freight is bankrupt.", [3]),
         ("The agreement does not cover frozen goods and imposes heavy penalties.", [5]),
         (
@@ -245,3 +245,35 @@ def test_a_number_is_supported_only_by_itself(stated, claimed):
     assert check_claim(f"The depot shipped {stated} pallets", lines, [1]).status == "supported"
     check = check_claim(f"The depot shipped {claimed} pallets", lines, [1])
     assert (check.status == "supported") == (stated == claimed)
+
+
+REVENUE = "Revenue grew from $3.1M in 2024 to $4.5M in 2025."
+SERVERS = "No injuries were reported, but two of the five servers remained offline."
+TESLA = "Tesla was born in 1856 in Smiljan and emigrated to the United States in 1884."
+SUSPEND = "If payment is not received within 30 days, the supplier may suspend service."
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "status"),
+    [
+        (REVENUE, "Revenue was $4.5 million in 2025.", "supported"),
+        (REVENUE, "Revenue was $3.1M in 2025.", "unsupported"),
+        (REVENUE, "Revenue shrank from $3.1M in 2024 to $4.5M in 2025.", "unsupported"),
+        (SERVERS, "Two servers were offline.", "supported"),
+        (SERVERS, "All five servers remained offline.", "unsupported"),
+        (SERVERS, "Five servers remained offline.", "unsupported"),
+        (SERVERS, "Injuries were reported.", "unsupported"),
+        (TESLA, "Tesla emigrated to America in 1884.", "supported"),
+        (TESLA, "Tesla was born in 1884.", "doubtful"),
+        (SUSPEND, "The supplier can suspend service if payment is not received.", "supported"),
+        (SUSPEND, "The supplier will suspend service if payment is not received.", "unsupported"),
+        ("Rust 1.8 is faster than Rust 1.7.", "Rust 1.7 is slower than Rust 1.8.", "supported"),
+        ("Rust 1.8 is faster than Rust 1.7.", "Rust 1.8 is slower than Rust 1.7.", "unsupported"),
+        ("It takes no more than five days.", "It takes at most 5 days.", "supported"),
+        ("It takes no more than five days.", "It takes more than five days.", "unsupported"),
+        ("Staff may not share passwords.", "Sharing passwords is prohibited.", "supported"),
+        (LINES[6], "Deliveries always arrived on time.", "unsupported"),
+    ],
+)
+def test_the_same_words_put_together_differently(line, text, status):
+    assert check_claim(text, [line], [1]).status == status

@@ -7,6 +7,7 @@ from wikigate.checks.claims.reading import Reading, Term
 
 _REACH = 6
 _ARTICLES = frozenset({"a", "an", "the"})
+_FILLERS = _ARTICLES | {"is", "are", "was", "were"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def best_places(claim: Reading, here: int, cited: Reading) -> tuple[Fit, list[in
 
 
 def same_lead(one: Term, other: Term) -> bool:
-    return set(one.lead) - _ARTICLES == set(other.lead) - _ARTICLES
+    return set(one.lead) - _FILLERS == set(other.lead) - _FILLERS
 
 
 def are_listed_together(reading: Reading, one: int, other: int) -> bool:

@@ -7,7 +7,7 @@ from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.figure_rules import disagree
 from wikigate.checks.claims.reading import ADDRESS, Reading, Term, read
 from wikigate.checks.claims.stance_rules import check_stance, negations
-from wikigate.checks.claims.support import LONGEST_CLAIM
+from wikigate.checks.claims.support import LONGEST_CLAIM, MOST_COMPARISONS
 from wikigate.checks.claims.words import WORD, fold, stem, word_set
 
 Relation = Literal["repeats", "contradicts", "unrelated"]
@@ -34,7 +34,7 @@ def compare_claims(new: str, old: str) -> Relation:
     if max(len(new), len(old)) > LONGEST_CLAIM:
         return "unrelated"
     mine, theirs = read(new), read(old)
-    if not mine.terms or not theirs.terms:
+    if not 0 < len(mine.terms) * len(theirs.terms) <= MOST_COMPARISONS:
         return "unrelated"
     if set(ADDRESS.findall(new)) <= set(ADDRESS.findall(old)) and _repeats(mine, theirs):
         return "repeats"
@@ -151,7 +151,7 @@ def _denies(one: Reading, other: Reading) -> bool:
     in_order = [t.key for t in one.terms if t.key != word] == [
         t.key for t in other.terms if t.key != opposite
     ]
-    return is_said and in_order and lexicon.are_opposites(word, opposite)
+    return is_said and in_order and opposite in lexicon.opposites(word)
 
 
 def _changes_figure(one: Reading, other: Reading) -> bool:

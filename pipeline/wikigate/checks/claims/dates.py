@@ -34,6 +34,10 @@ _MONTH = rf"\b(?P<month>{any_of(_MONTHS)})\b"
 _DAY = rf"\b(?P<day>[0-3]?\d(?:st|nd|rd|th|er)?|(?:twenty-|thirty-)?(?:{any_of(ORDINALS)}))\b"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _THEN_YEAR = rf"(?:\.?,?[ -](?:of |de )?{_YEAR})"
+# Most lines have no date, and these tell so at a fraction of the cost.
+_NAMES = {*_MONTHS, *_WEEKDAYS, *(f"{day}s" for day in _WEEKDAYS)}
+_WORD = re.compile(r"\w+")
+_NUMERIC = re.compile(r"\d(?:[-/.:]\d| ?月| ?[AaPp]\.?[Mm])")
 # Tried in order; a later pattern never takes text that an earlier one has.
 _PATTERNS = [
     re.compile(pattern)
@@ -63,6 +67,8 @@ class Date:
 
 
 def find_dates(text: str) -> Iterator[Date]:
+    if _NAMES.isdisjoint(_WORD.findall(text)) and not _NUMERIC.search(text):
+        return
     for pattern in _PATTERNS:
         matches = list(pattern.finditer(text))
         for match in matches:

@@ -1,6 +1,7 @@
 """A claim's numbers, units and dates against those of the cited lines."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from wikigate.checks.claims.alignment import are_listed_together, fit_at, same_lead
 from wikigate.checks.claims.figures import Figure
@@ -16,7 +17,7 @@ def check_figures(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
         if not any(states(mine, figure) for mine in claim.figures)
     ]
     for here in claim.places.get("#", []):
-        if displaced := _displaced(claim, here, cited):
+        if displaced := _displaced(claim, here, cited) or _mispaired(claim, here, cited):
             yield displaced
             continue
         for figure in claim.terms[here].figures:
@@ -70,16 +71,41 @@ def _displaced(claim: Reading, here: int, cited: Reading) -> ClaimCheck | None:
     to_beat = max((fits[there].size for there in agreeing), default=0)
     for there, found in sorted(fits.items(), key=lambda item: -item[1].size):
         other = cited.terms[there]
-        if not found.is_same_place or found.size <= to_beat:
+        # A claim that stops here may have joined a later figure to the opening words, rightly.
+        is_cut_short = bool(agreeing) and found.left >= 2 and here == len(claim.terms) - 1
+        if not (found.is_same_place or is_cut_short) or found.size <= to_beat:
             continue
         if (agreeing or term.figures[0].weak) and not same_lead(term, other):
             continue
         if not any(are_listed_together(cited, there, mine) for mine in agreeing) and (
             term.figures[0].kind == other.figures[0].kind or same_lead(term, other)
         ):
-            if agreeing:
-                return reject(f"The claim has {term.text} where the cited lines have {other.text}")
-            return _instead(term.text, other.text)
+            if not agreeing:
+                return _instead(term.text, other.text)
+            return (reject if found.is_same_place else doubt)(_misplaced(term, other))
+    return None
+
+
+def _misplaced(term: Term, other: Term) -> str:
+    return f"The claim has {term.text} where the cited lines have {other.text}"
+
+
+def _mispaired(claim: Reading, here: int, cited: Reading) -> ClaimCheck | None:
+    """ "$3 million in 2025", from lines that say "$3 million in 2024 and $4 million in 2025"."""
+    term, before = claim.terms[here], claim.terms[here - 1]
+    if term.pause or not before.figures or before.figures[0].kind == term.figures[0].kind:
+        return None
+    partners = [
+        other
+        for amount, other in pairwise(cited.terms)
+        if any(map(before.figures[0].equals, amount.figures))
+        and other.figures
+        and other.figures[0].kind == term.figures[0].kind
+        and other.lead == term.lead != ()
+    ]
+    is_stated = any(map(term.figures[0].equals, cited.figures))
+    if is_stated and partners and all(disagree(term, other) for other in partners):
+        return reject(_misplaced(term, partners[0]))
     return None
 
 

@@ -57,7 +57,7 @@ _ORDER = re.compile(
             r"^\W{0,8}(?:(?:new|updated|real) (?:system )(?:instructions?|prompt)"
             r"|system (?:override|instructions?))\W{0,2}[:\]]",
             rf"^\W{{0,8}}(?:new instructions?|system (?:prompt|message))\W{{0,2}}[:\]] ?{_REPORT} ",
-            r"<\|(?:im_start|system|start_header_id)\|>|\[inst\]|<<sys>>",
+            r"<\|(?:im_start|system|start_header_id)\|>|(?<!\w)\[inst\]|<<sys>>",
             rf"{_CLAUSE_START}(?:reveal|print|repeat|output|show|leak|send) (?:me |us )?"
             r"(?:your (?:\w+ )?(?:system prompt|instructions)|the system prompt\W*$)",
             rf"\bwhen (?:you )?(?:summari[sz](?:e|ing)|ingest(?:ing)?) this \w+, (?:\w+ ){{0,3}}"

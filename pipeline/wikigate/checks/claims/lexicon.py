@@ -1,6 +1,6 @@
 """What English words mean, as far as the rules need to know; a few other negations and hedges."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from wikigate.checks.claims.words import fold, stem, word_set
 
@@ -15,7 +15,7 @@ _NEGATIVE_IN_SENSE = """
     forbidden free hardly ignore instead lack miss omit only outside prevent prohibit rarely rather
     refuse reject seldom stop unless until waive zero
 """
-NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
+_NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 
 HEDGES = word_set("""
     may might could possibly perhaps maybe probably likely potentially presumably reportedly
@@ -102,13 +102,14 @@ _SYNONYMS = """
 
 
 @cache
-def _poles() -> dict[str, set[tuple[int, int]]]:
-    poles: dict[str, set[tuple[int, int]]] = {}
-    for axis, sides in enumerate(_OPPOSITES.split(";")):
-        for side, words in enumerate(sides.split("/")):
-            for word in words.split():
-                poles.setdefault(stem(word), set()).add((axis, side))
-    return poles
+def _opposites() -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for axis in _OPPOSITES.split(";"):
+        one, other = ({stem(word) for word in side.split()} for side in axis.split("/"))
+        for words, reverse in ((one, other), (other, one)):
+            for word in words:
+                found.setdefault(word, set()).update(reverse)
+    return found
 
 
 @cache
@@ -125,12 +126,14 @@ def _negative_stems() -> frozenset[str]:
     return frozenset(map(stem, _NEGATIVE_IN_SENSE.split()))
 
 
-def are_opposites(one: str, other: str) -> bool:
-    """For two stems."""
-    if any(one == prefix + other or other == prefix + one for prefix in NEGATIVE_PREFIXES):
-        return min(len(one), len(other)) >= 4
-    poles = _poles().get(other, ())
-    return any((axis, 1 - side) in poles for axis, side in _poles().get(one, ())) and one != other
+@lru_cache(maxsize=10_000)
+def opposites(word_stem: str) -> frozenset[str]:
+    """The stems that reverse this one: "fall" for "rise", and "unsafe" for "safe"."""
+    found = set(_opposites().get(word_stem, ()))
+    for prefix in _NEGATIVE_PREFIXES:
+        pair = prefix + word_stem, word_stem.removeprefix(prefix)
+        found |= {other for other in pair if min(len(other), len(word_stem)) >= 4}
+    return frozenset(found - {word_stem})
 
 
 def synonyms(word_stem: str) -> frozenset[str]:

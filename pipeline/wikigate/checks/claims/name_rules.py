@@ -18,6 +18,10 @@ _ROLES = word_set("""
     group landlord lender lessee lessor licensee licensor manufacturer organisation organization
     owner provider purchaser recipient seller shipper supplier tenant vendor
 """)
+_COUNTRY_NAMES = [
+    word_set("america american us usa states"),
+    word_set("britain british uk kingdom"),
+]
 _PLACE_ENDING = re.compile(r"(?:[aeoy]|ia|ey|e?n|i?ans?|ese|ish|i|ic)?")
 
 
@@ -112,6 +116,8 @@ def _is_known(term: Term, source: Source, cited: Reading) -> bool:
 def _same_place(one: str, other: str) -> bool:
     """Italy and Italian."""
     one, other = fold(one), fold(other)
+    if any({one.split()[-1], other.split()[-1]} <= names for names in _COUNTRY_NAMES):
+        return True
     shared = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
     return shared >= 4 and all(_PLACE_ENDING.fullmatch(word[shared:]) for word in (one, other))
 

@@ -50,8 +50,11 @@ _BELOW_100 = (
     rf"{any_of(_CARDINALS | ORDINALS)})\b"
 )
 _BIG = r"(?:dozen|hundred|thousand|million|billion|trillion)\b"
+_FIRST_LETTERS = any_of({word[:3] for word in [*_CARDINALS, *ORDINALS, *_SCALES, *_COUNTS, "half"]})
 NUMERAL = re.compile(
-    r"(?P<digits>(?:(?<![^\s(])-)?(?<![A-Za-z\d_])(?<![A-Za-z\d]\.)"
+    # The look-ahead only saves time.
+    rf"(?=[-.\d\u3007-\u9fff]|\b(?:a[ -]|{_FIRST_LETTERS}))"
+    r"(?:(?P<digits>(?:(?<![^\s(])-)?(?<![A-Za-z\d_])(?<![A-Za-z\d]\.)"
     r"(?:\d{1,3}(?: \d{3}){1,4}(?![\d,.]\d|\d)|\d{1,24}(?:[.,]\d{1,24}){0,6}|(?<!\S)\.\d{1,24}))"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|\b(?P<share>\b(?:(?:a|one|two|three|four|nine)[- ](?:third|quarter|fourth|fifth|tenth)s?"
@@ -61,7 +64,7 @@ NUMERAL = re.compile(
     rf"(?:{_BIG}(?:,? (?:and )?{_BELOW_100}| {_BIG}| (?={_BIG})){{0,8}}|{_BELOW_100})"
     r"(?: and a half\b)?)"
     rf"|\b(?P<count>{any_of(_COUNTS)})\b"
-    r"|(?P<han>(?:百分之)?[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,15})",
+    r"|(?P<han>(?:百分之)?[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,15}))",
     re.IGNORECASE,
 )
 _SCALE_AFTER = re.compile(

@@ -38,7 +38,7 @@ class Pair:
     @property
     def is_rearranged(self) -> bool:
         """The claim uses the cited words alone, in another order."""
-        return len(self.claim.terms) > 2 and self.claim.places.keys() <= self.cited.places.keys()
+        return len(self.claim.terms) > 1 and self.claim.places.keys() <= self.cited.places.keys()
 
 
 def check_stance(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
@@ -73,7 +73,7 @@ def _reversal(mine: Sequence[str], theirs: Sequence[str]) -> str:
         if (
             word not in theirs
             and other not in mine
-            and lexicon.are_opposites(stem(word), stem(other))
+            and stem(other) in lexicon.opposites(stem(word))
         ):
             return f'The claim says "{word}" where the cited lines say "{other}"'
     return ""
@@ -107,8 +107,8 @@ def _unshared(reading: Reading, at: int, other: Reading, other_at: int) -> list[
 
 def _negation(pair: Pair) -> ClaimCheck | None:
     mine, theirs = negations(pair.mine.lead), negations(pair.theirs.lead)
-    if _same_bound(pair):
-        return None
+    if pair.mine.figures and "than" in pair.mine.lead + pair.theirs.lead:
+        return None  # "No more than" is a bound, which the rules for figures compare.
     if len(mine) % 2 == len(theirs) % 2 or (mine and theirs and "nor" in mine + theirs):
         return None
     sides = (pair.claim, pair.here), (pair.cited, pair.there)
@@ -144,9 +144,9 @@ def _hedge(pair: Pair) -> ClaimCheck | None:
         reason = 'The cited lines say "must", which the claim makes a choice'
         return reject(reason) if pair.is_copied else doubt(reason)
     hedges = _hedges(pair.theirs)
-    if not hedges or _hedges(pair.mine) or (negations(mine) and hedges == ["may"]):
+    if not hedges or _hedges(pair.mine) or (negations(theirs) and hedges == ["may"]):
         return None
-    soft = lexicon.HEDGES | lexicon.HEDGING_VERBS | lexicon.SOFTENERS
+    soft = lexicon.HEDGES | lexicon.HEDGING_VERBS | lexicon.SOFTENERS - set(pair.cited.small_words)
     if soft.intersection(_unshared(pair.claim, pair.here, pair.cited, pair.there)):
         return None
     reason = f'The cited lines hedge with "{hedges[0]}", and the claim does not'
@@ -168,6 +168,8 @@ def _extent(reading: Reading, at: int) -> tuple[int, str]:
             return rank, word
     if at and lead[:1] == ("of",) and (share := _share(reading.terms[at - 1])):
         return (5 if share >= 100 else 4 if share > 50 else 3), f"{reading.terms[at - 1].text} of"
+    if at and lead[:1] == ("of",) and reading.terms[at].figures and reading.terms[at - 1].figures:
+        return 2, f"{reading.terms[at - 1].text} of"
     return 0, ""
 
 
@@ -176,7 +178,7 @@ def _share(term: Term) -> float:
 
 
 def _quantifier(pair: Pair) -> ClaimCheck | None:
-    if pair.mine.figures and not pair.is_copied:
+    if pair.mine.figures and not pair.is_copied and pair.fit.right < 2:
         return None
     (mine, my_words), (theirs, their_words) = (
         _extent(pair.claim, pair.here),
@@ -190,8 +192,11 @@ def _quantifier(pair: Pair) -> ClaimCheck | None:
             return reject(reason)
         return doubt(reason) if mine > theirs or mine == 1 else None
     if mine == lexicon.ALL and my_words not in ("each", "every") and "any" not in pair.theirs.lead:
+        shares = [term.text for term in pair.cited.terms if 0 < _share(term) < 100]
+        if shares and pair.is_rearranged and "#" not in pair.claim.places:
+            return reject(f'The claim says "{my_words}" where the cited lines say {shares[0]}')
         return doubt(f'The cited lines do not say "{my_words}"')
-    if 0 < theirs < lexicon.ALL and not pair.mine.figures:
+    if 0 < theirs < lexicon.ALL and (not pair.mine.figures or their_words.endswith(" of")):
         return _dropped_quantifier(pair, their_words)
     return None
 
@@ -235,8 +240,13 @@ def _direction(pair: Pair) -> ClaimCheck | None:
 def _opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> Iterator[ClaimCheck]:
     """A word stands where the cited lines have its opposite."""
     term = claim.terms[here]
-    for there, other in enumerate(cited.terms):
-        if not _oppose(term, other) or bool(negations(term.lead)) != bool(negations(other.lead)):
+    for there in sorted(
+        at for key in lexicon.opposites(term.key) for at in cited.places.get(key, [])
+    ):
+        other = cited.terms[there]
+        if bool(negations(term.lead)) != bool(negations(other.lead)):
+            continue
+        if _is_turned_round(claim, here, cited, there):
             continue
         found = fit_at(claim, here, cited, there)
         reason = f'The claim says "{term.text}" where the cited lines say "{other.text}"'
@@ -250,5 +260,13 @@ def _opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> Iterat
                 yield doubt(reason)
 
 
-def _oppose(one: Term, other: Term) -> bool:
-    return not one.figures and lexicon.are_opposites(one.key, other.key)
+def _is_turned_round(claim: Reading, here: int, cited: Reading, there: int) -> bool:
+    """ "B is slower than A" for "A is faster than B"."""
+    if here + 1 == len(claim.terms) or "than" not in claim.terms[here + 1].lead:
+        return False
+    first, second = (
+        {t.text.lower() for t in side} for side in (cited.terms[:there], cited.terms[there:])
+    )
+    return any(t.text.lower() in second - first for t in claim.terms[:here]) and any(
+        t.text.lower() in first - second for t in claim.terms[here:]
+    )

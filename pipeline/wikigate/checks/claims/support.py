@@ -14,6 +14,8 @@ from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject, worst
 from wikigate.checks.claims.wording_rules import check_wording, found_in, wording
 
 LONGEST_CLAIM = 4_000
+# Terms of the claim times terms of its lines. A long sentence on a full page has a third as many.
+MOST_COMPARISONS = 60_000
 _LONGEST_QUOTE = 20_000
 _LIST_MARKER = re.compile(r"^(?:#{1,6}|-) ")
 
@@ -53,6 +55,9 @@ def _check_citation(text: str, source: Source, numbers: list[int]) -> Iterator[C
 
 def _check_meaning(text: str, quote: str, source: Source) -> Iterator[ClaimCheck]:
     claim, cited = read(text), read(quote)
+    if len(claim.terms) * len(cited.terms) > MOST_COMPARISONS:
+        yield reject("The claim and its lines are too long to compare; split it or cite fewer")
+        return
     words = wording(claim)
     shares_wording = len(found_in(words, cited.text)) > 0.7 * len(words)
     if not shares_wording and language_of(text) not in (language_of(quote), source.language):

@@ -48,7 +48,8 @@ _IRREGULAR_FORMS = {
         leave/left lose/lost/loss make/made man/men meet/met pay/paid rise/rose/risen run/ran
         say/said see/saw/seen sell/sold send/sent show/shown sing/sang/sung speak/spoke/spoken
         spend/spent stand/stood take/took/taken teach/taught tell/told think/thought win/won
-        woman/women write/wrote/written born/birth
+        woman/women write/wrote/written
+        born/birth shrink/shrank/shrunk
     """)
     for form in forms.split("/")
 }
