@@ -272,6 +272,9 @@ SUSPEND = "If payment is not received within 30 days, the supplier may suspend s
         ("It takes no more than five days.", "It takes at most 5 days.", "supported"),
         ("It takes no more than five days.", "It takes more than five days.", "unsupported"),
         ("Staff may not share passwords.", "Sharing passwords is prohibited.", "supported"),
+        ("The X.25 suite dates from c.1976.", "The X.29 suite dates from c.1976.", "unsupported"),
+        ("The X.25 suite dates from c.1976.", "The X.25 suite dates from c.1977.", "unsupported"),
+        ("Most teachers work in the U.S.", "Most teachers work in the U.S", "supported"),
         (LINES[6], "Deliveries always arrived on time.", "unsupported"),
     ],
 )

@@ -155,7 +155,7 @@ def _displaced(
         if _is_role(cited, other) or _are_aliases(mine, written, source):
             return None
         reason = f"The claim has {mine} where the cited lines have {written}"
-        exchanged = bool(same) and _keys(cited, other) <= claim.places.keys()
+        exchanged = keys <= cited.places.keys() and _keys(cited, other) <= claim.places.keys()
         is_sure = found.is_same_place or found.size + len(name) == len(claim.terms)
         return (
             reject(reason)

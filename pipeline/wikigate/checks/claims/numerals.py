@@ -54,7 +54,7 @@ _FIRST_LETTERS = any_of({word[:3] for word in [*_CARDINALS, *ORDINALS, *_SCALES,
 NUMERAL = re.compile(
     # The look-ahead only saves time.
     rf"(?=[-.\d\u3007-\u9fff]|\b(?:a[ -]|{_FIRST_LETTERS}))"
-    r"(?:(?P<digits>(?:(?<![^\s(])-)?(?<![A-Za-z\d_])(?<![A-Za-z\d]\.)"
+    r"(?:(?P<digits>(?:(?<![^\s(])-)?(?<![A-Za-z\d_])(?<!\d\.)"
     r"(?:\d{1,3}(?: \d{3}){1,4}(?![\d,.]\d|\d)|\d{1,24}(?:[.,]\d{1,24}){0,6}|(?<!\S)\.\d{1,24}))"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|\b(?P<share>\b(?:(?:a|one|two|three|four|nine)[- ](?:third|quarter|fourth|fifth|tenth)s?"

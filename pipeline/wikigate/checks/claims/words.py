@@ -37,7 +37,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐−⁄", "''\"\"--/")
 _IRREGULAR_NEGATION = re.compile(r"\b(can)(?:not|'t)\b|\b(w)on't\b|\b(sha)n't\b", re.IGNORECASE)
 _CLITIC = re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)\b")
-_DOTTED_ACRONYM = re.compile(r"\b(?:[A-Z]\.){2,6}")
+_DOTTED_ACRONYM = re.compile(r"\b(?:[A-Z]\.){1,5}[A-Z]\b\.?")
 _IRREGULAR_FORMS = {
     form: forms.split("/")[0]
     for forms in word_set("""
