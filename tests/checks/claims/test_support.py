@@ -280,3 +280,8 @@ SUSPEND = "If payment is not received within 30 days, the supplier may suspend s
 )
 def test_the_same_words_put_together_differently(line, text, status):
     assert check_claim(text, [line], [1]).status == status
+
+
+def test_a_wrong_figure_is_the_only_reason_given():
+    check = check_claim("The notice period is 60 days.", LINES, [4])
+    assert check.reasons == ("60 days is not in the cited lines, which say 90 days",)

@@ -45,7 +45,14 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
     words = wording(claim)
     found = found_in(words, cited.text)
     figures = [term.figures[0] for term in claim.terms if term.figures and not term.figures[0].weak]
-    agreeing = sum(any(states(mine, theirs) for theirs in cited.figures) for mine in figures)
+    # A wrong amount of the right unit is on the subject; the rules for figures say what is wrong.
+    agreeing = sum(
+        any(
+            states(mine, other) or (mine.unit and mine.unit == other.unit)
+            for other in cited.figures
+        )
+        for mine in figures
+    )
     total = len(words) + len(figures)
     if not total:
         if claim.text.strip().lower() not in cited.text.lower() or not claim.small_words:
