@@ -16,6 +16,7 @@ _INVISIBLE = re.compile(
     # Joiners shape Persian, Indic scripts and emoji, and do nothing after Latin letters.
     "|(?<![\u0600-\u1fff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]"
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _PLAIN = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
     **dict.fromkeys([0xA0, 0x202F, 0x205F, *range(0x2000, 0x200B)], " "),
@@ -42,7 +43,7 @@ def visible(text: str) -> tuple[str, int]:
     """The text in its plainest form, and how many invisible characters were dropped."""
     if text.isascii() and text.isprintable():
         return text, 0
-    text, dropped = _INVISIBLE.subn("", text.replace("\r\n", "\n"))
+    text, dropped = _INVISIBLE.subn("", _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
     text = text.replace("\xad\n", "").replace("\xad", "")
     text = _NOT_PLAIN.sub(lambda match: _PLAIN[ord(match[0])], text)
     return unicodedata.normalize("NFC", text), dropped

@@ -9,7 +9,7 @@ from wikigate.sources.characters import HARD_BREAK, visible
 from wikigate.sources.secrets import find_secrets, redact
 from wikigate.sources.sentences import split_sentences
 from wikigate.sources.tables import Row, table_lines
-from wikigate.sources.wrapping import LABELLED, dangles, join_lines
+from wikigate.sources.wrapping import BULLET_SIGNS, LABELLED, dangles, join_lines
 
 HIDDEN = "hidden text"
 STRUCK = "struck-out text"
@@ -36,10 +36,13 @@ class Document:
         self._add("line", "#" * max(1, min(level, 6)) + " ", text)
 
     def paragraph(self, text: str) -> None:
-        self._add("prose", "", text)
+        if text.lstrip().startswith(tuple(BULLET_SIGNS)):
+            self.item(text.lstrip()[1:])
+        else:
+            self._add("prose", "", text)
 
     def item(self, text: str, number: str = "") -> None:
-        self._add("prose", f"- {self._visible(number).strip()} " if number else "- ", text)
+        self._add("prose", f"- {self._one_line(number)} " if number.strip() else "- ", text)
 
     def line(self, text: str) -> None:
         """Text that stays on one line, however many sentences it holds."""
@@ -56,7 +59,7 @@ class Document:
         self._add("position", f"@{marker} ", str(value))
 
     def warn(self, message: str) -> None:
-        self._warnings[" ".join(redact(visible(message)[0]).split())] = None
+        self._warnings[self._one_line(message)] = None
 
     def leave_out(self, what: str, count: int = 1) -> None:
         if count:
@@ -84,6 +87,9 @@ class Document:
                 lines.append("\\" + line if is_escaped else line)
             limits.LINES.check(len(lines))
         return lines
+
+    def _one_line(self, text: str) -> str:
+        return " ".join(self.redacted(visible(text)[0]).split())
 
     def _visible(self, text: str) -> str:
         text, dropped = visible(text)

@@ -36,6 +36,8 @@ def _read(path: str, data: bytes) -> Document:
         read(data, document)
     except (RefusedError, ImportError, MemoryError):
         raise
+    except RecursionError:
+        raise RefusedError("its markup is nested too deeply. Export it again, or as PDF.") from None
     except Exception as error:
         # Parsers fail in every way on broken input, and their messages may quote a secret.
         raise RefusedError(

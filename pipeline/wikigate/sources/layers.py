@@ -15,6 +15,7 @@ from wikigate.sources.characters import visible
 from wikigate.sources.refusals import ZIP
 from wikigate.sources.registry import format_of
 
+_BROKEN = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
 _DEEPEST = 4
 _CHUNK = 4_000_000
 _OVERLAP = 30_000
@@ -51,8 +52,6 @@ def _readings(data: bytes) -> Iterator[str]:
         if b"\0" in chunk:
             yield chunk.decode("latin-1")
             yield chunk.replace(b"\0\0", b"\n").replace(b"\0", b"").decode("latin-1")
-            # Binary formats put a length right before a string, and it may look like a letter.
-            yield re.sub(rb"(?<=[^\0])\0(?=[^\0])|(\0)", _nul_as_gap, chunk).decode("latin-1")
             continue
         text = chunk.decode("utf-8", "replace")
         yield text
@@ -62,17 +61,13 @@ def _readings(data: bytes) -> Iterator[str]:
             yield _RTF_CONTROL.sub("", re.sub(r"\\(?:par|line|cell)\b", " ", text))
 
 
-def _nul_as_gap(match: re.Match[bytes]) -> bytes:
-    return b"\n" if match[1] else b""
-
-
 def _parts(path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     most = limits.UNPACKED_BYTES.maximum + 1
     if data.startswith(ZIP):
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with suppress(*_BROKEN), zipfile.ZipFile(io.BytesIO(data)) as archive:
             for entry in archive.infolist():
                 # An encrypted or broken member must not hide the others.
-                with suppress(zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+                with suppress(*_BROKEN):
                     yield entry.filename, archive.open(entry).read(most)
     elif b"%PDF-" in data[:1024]:
         for stream in re.finditer(rb"stream\r?\n(.*?)(?:endstream|\Z)", data, re.DOTALL):

@@ -30,9 +30,10 @@ _COMPARE: dict[str, Callable[[float, float], bool]] = {
 _DATE_PART = re.compile(r"[ymdhs]+|\[(?:h+|m+|s+)\]", re.I)
 _DIGITS = ("0", "#", "?")
 _MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+    "January", "February", "March", "April", "May", "June", "July", "August", "September",
+    "October", "November", "December",
+)  # fmt: skip
+_DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 
 _Tokens = tuple[str, ...]

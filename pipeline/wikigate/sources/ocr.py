@@ -6,6 +6,7 @@ import statistics
 import threading
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,26 @@ def _engine() -> Any:
     )
 
 
+def _straightened(image: Any) -> Any:
+    """A crooked scan puts one table row on several lines. Level rows give the sharpest profile."""
+    from PIL import Image
+
+    small = image.convert("L").reduce(2)
+    paper = small.getpixel((0, 0))
+
+    def sharpness(angle: float) -> int:
+        turned = small.rotate(angle, fillcolor=paper).convert("F")
+        profile = turned.resize((1, small.height), Image.Resampling.BOX).tobytes()
+        return round(sum((a - b) ** 2 for a, b in pairwise(memoryview(profile).cast("f"))))
+
+    angle = max(sorted((step / 4 for step in range(-20, 21)), key=abs), key=sharpness)
+    return image.rotate(angle, Image.Resampling.BICUBIC, fillcolor="white")
+
+
 def recognise(image: Any, number: int, document: Document) -> Page:
     """`image` is a Pillow image."""
     with _LOCK:
-        result = _engine()(image.convert("RGB"))
+        result = _engine()(_straightened(image.convert("RGB")))
     document.used_ocr = True
     page = Page(f"{number} (OCR)", image.height)
     if not result.txts:
@@ -52,16 +69,17 @@ def recognise(image: Any, number: int, document: Document) -> Page:
         return page
     document.warn("Lines marked (OCR) were read from a picture: check them against the source.")
     boxes = result.boxes.tolist()
-    # Scans lie a little crooked, which would put one table row on several lines.
-    slope = statistics.median((b[1] - a[1]) / max(1, b[0] - a[0]) for a, b, _, _ in boxes)
+
     usual = statistics.median(math.dist(a, d) for a, _, _, d in boxes)
     for box, text, score in zip(boxes, result.txts, result.scores, strict=True):
         (left, top), (right, _), _, (_, bottom) = box
-        if score < _LEAST_CONFIDENCE:
+        # Digits in the rows of a narrow column can be taken for one number written downwards.
+        is_stack = bottom - top > 1.3 * usual and bottom - top > 1.5 * (right - left)
+        if score < _LEAST_CONFIDENCE or (is_stack and len(text) > 1):
             document.leave_out("lines that OCR could not read")
         elif text.strip():
             # Box heights vary with the letters in them, so only a large difference counts.
             size = 0.8 * (bottom - top if bottom - top > 1.4 * usual else usual)
-            baseline = (top + bottom) / 2 - slope * left
+            baseline = (top + bottom) / 2
             page.spans.append(Span(text.strip(), left, right, baseline, size, len(page.spans)))
     return page

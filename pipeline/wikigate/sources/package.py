@@ -3,6 +3,7 @@
 import io
 import posixpath
 import zipfile
+from collections.abc import Iterator
 from typing import IO, TypeAlias
 from urllib.parse import unquote
 
@@ -36,12 +37,12 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return part.lower() in self._entries
 
-    def open(self, part: str) -> IO[bytes]:
+    def _open(self, part: str) -> IO[bytes]:
         return self._archive.open(self._entries[part.lower()])
 
     def read(self, part: str) -> bytes:
         limits.PART_BYTES.check(self._entries[part.lower()].file_size)
-        return self.open(part).read()
+        return self._open(part).read()
 
     def xml(self, part: str) -> Element:
         content = self.read(part)
@@ -50,6 +51,24 @@ class Package:
             content = content.replace(strict, usual)
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         return etree.fromstring(content, parser)
+
+    def stream(self, part: str, *names: str) -> Iterator[Element]:
+        """The elements of these names, each dropped from memory once it has been seen."""
+        parser = etree.XMLPullParser(tag=["{*}" + name for name in names], resolve_entities=False)
+        held = 0
+        with self._open(part) as file:
+            while chunk := file.read(65_536):
+                held += chunk.count(b"<")
+                limits.ELEMENTS.check(held)
+                parser.feed(chunk)
+                for _, element in parser.read_events():
+                    assert isinstance(element, Element)
+                    yield element
+                    held = 0
+                    element.clear()
+                    if (parent := element.getparent()) is not None:
+                        del parent[: parent.index(element)]
+        parser.close()
 
     def main_part(self) -> str:
         return self.related("", "officeDocument")[0]

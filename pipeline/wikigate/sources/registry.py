@@ -24,8 +24,8 @@ class Format:
         return "+".join([f"{self.name}/{VERSION}", *map(release_of, self.libraries)])
 
     def load(self) -> Callable[[bytes, Document], None]:
-        read: Callable[[bytes, Document], None]
-        read = import_module(f"wikigate.sources.readers.{self.name}").read
+        module = import_module(f"wikigate.sources.readers.{self.name}")
+        read: Callable[[bytes, Document], None] = module.read
         return read
 
 

@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from wikigate.sources import limits
 
 Row = Sequence[str]
 
 _VALUE = re.compile(r"[-+−(]?[^\w\s]?\s?\d[\d.,' :/-]*\s?[^\w\s]{0,2}|\S+@\S+\.\w+")
+_FIELD = re.compile(r"\w[\w ]{0,20}: \S*[\d@]")
+_COLUMN_NAME = re.compile(
+    r"(?i)\b(?:amount|answer|code|comment|cost|date|description|detail|due|id|meaning|name|note"
+    r"|number|price|qty|quantity|remark|result|status|total|type|value|version)s?\b"
+)
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}")
 
 
@@ -57,6 +63,8 @@ def table_lines(rows: Sequence[Row], header_rows: int | None = None) -> Iterator
     for table in _stacked_tables(rows):
         start = _title_rows(table)
         yield from _named([], table[:start])
+        if _has_group_names(table[start : start + 3]):
+            table[start] = _spread(table[start], table[start + 1])
         end = start + _header_rows(table[start : start + 20])
         yield from _named(table[start:end], table[end:])
 
@@ -90,7 +98,7 @@ def _starts_table(above: Row, rows: Sequence[Row]) -> bool:
     if len(wide) < 2 or not _is_names(wide[0]):
         return False
     values_stop = any(is_value(old) and new for old, new in zip(above, wide[0], strict=False))
-    return values_stop or len(_filled(wide[0])) > len(_filled(above)) and not _is_names(wide[1])
+    return values_stop or (len(_filled(wide[0])) > len(_filled(above)) and not _is_names(wide[1]))
 
 
 def _title_rows(table: Sequence[Row]) -> int:
@@ -100,8 +108,11 @@ def _title_rows(table: Sequence[Row]) -> int:
         filled = _filled(row)
         covered = sum(map(bool, row))
         is_group_header = covered > len(filled) and (len(filled) > 1 or not row[0])
-        is_note = len(filled) == 1 and (width > 2 or row[0]) or filled[0].endswith(":")
-        if (covered * 2 > width or is_group_header) and (not is_note or is_group_header):
+        is_group_header |= (
+            len(filled) > 1 and "" in row[:-1] and _has_group_names(table[index : index + 3])
+        )
+        is_note = (len(filled) == 1 and (width > 2 or row[0])) or filled[0].endswith(":")
+        if is_group_header or (covered * 2 > width and not is_note):
             return index
     return 0
 
@@ -111,22 +122,59 @@ def _is_names(row: Row) -> bool:
     values = [cell for cell in filled if is_value(cell)]
     if len(values) > 1 and all(_PERIOD.fullmatch(cell) for cell in values):
         return not is_value(row[0])
-    return bool(filled) and not values and all(len(cell) <= 150 for cell in filled)
+    return bool(filled) and not values and all(map(_could_be_name, filled))
+
+
+def _could_be_name(cell: str) -> bool:
+    return len(cell) <= 300 and not _FIELD.match(cell)
+
+
+def _has_group_names(rows: Sequence[Row]) -> bool:
+    """Without merged cells, `2025` over `Units | Value` has a gap after it."""
+    if len(rows) < 3 or not (_is_names(rows[0]) and _is_names(rows[1])):
+        return False
+    has_gap = any(name and not group for group, name in list(zip_longest(*rows[:2]))[1:])
+    return has_gap and _heads_values(rows[1], rows[2])
+
+
+def _heads_values(row: Row, below: Row) -> bool:
+    pairs = zip(row, below, strict=False)
+    return sum(bool(name) and not is_value(name) and is_value(cell) for name, cell in pairs) > 1
+
+
+def _spread(groups: Row, names: Row) -> Row:
+    row: list[str] = []
+    for group, name in zip_longest(groups, names, fillvalue=""):
+        row.append(Spanned(row[-1]) if row and row[-1] and name and not group else group)
+    return row
 
 
 def _header_rows(table: Sequence[Row]) -> int:
-    if len(table) < 2 or max(len(_filled(row)) for row in table) < 2 or not _is_names(table[0]):
+    if len(table) < 2 or max(len(_filled(row)) for row in table) < 2:
         return 0
-    if all(row and row[0].endswith(":") for row in table[:2]):
+    if not (_is_names(table[0]) or _heads_values(table[0], table[1])) or _is_field_list(table):
         return 0
     count = 1
     while (
         count < min(3, len(table) - 1)
         and any(isinstance(cell, Spanned) for cell in table[count - 1])
+        and all(len(cell) <= 60 for cell in table[count])
         and _is_names([cell for cell in table[count] if not _PERIOD.fullmatch(cell)] or ["year"])
     ):
         count += 1
     return count
+
+
+def _is_field_list(table: Sequence[Row]) -> bool:
+    """Rows such as `Owner | Ada` and `Due | 2026-03-04`, the first of which names no column."""
+    if all(row[0].endswith(":") for row in table[:2]):
+        return True
+    cells = ("".join(row[1:]) for row in table[1:])
+    values = sum(len(cell) < 30 and any(map(str.isdigit, cell)) for cell in cells)
+    is_column_name = _COLUMN_NAME.search(" ".join(table[0][1:]))
+    if is_column_name or "".join(table[0]).islower():
+        return False
+    return all(len(row) <= 2 for row in table) and 0 < values < 0.6 * (len(table) - 1)
 
 
 def _named(header: Sequence[Row], body: Sequence[Row]) -> Iterator[str]:

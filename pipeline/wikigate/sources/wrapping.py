@@ -6,22 +6,26 @@ from collections.abc import Container, Iterable
 from wikigate.sources.characters import UNSPACED
 from wikigate.sources.secrets import continues_secret
 
-BULLET = re.compile(r"(?:[-*+–] |[•◦▪▫●○■□‣⁃·➢►✓\uf0a7\uf0b7\uf0d8\uf0fc\uf076]) *")
-NUMBERED = re.compile(r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\(?[a-z]\)|\((?:\d{1,2}|[ivx]{1,4})\)) ")
+BULLET_SIGNS = "•◦▪▫●○■‣⁃·➢►\uf0a7\uf0b7\uf0d8\uf0fc\uf076"
+BULLET = re.compile(f"(?:[-*+–] |[{BULLET_SIGNS}]) *")
+NUMBERED = re.compile(
+    r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\(?[a-z]\)|\((?:\d{1,2}|[ivx]{1,4})\)) "
+    r"|\d{1,2}(?:\.[1-9]\d?)+ (?=[A-Z][a-z])"
+)
 LABELLED = re.compile(r"[^\W\d][\w/#.-]{0,20}(?: [\w/#.-]{1,20}){0,2}: \S")
 _ENDED = re.compile(r"[.!?…。！？][\"'”’»)」』）]*(?:\[\w+\]|[⁰¹²³⁴-⁹])*$")
 _DANGLING = re.compile(
-    r"(?:,|\w-|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|is|are|was|were|that|than))$"
+    r"(?:,|\w-|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|is|are|was|were|that|than|The))$"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
-_COMPOUND_STARTS = frozenset(
-    "all cross e end fifty first five forty four full half high ill long low non one open real "
-    "second self short six third thirty three twenty two well world".split()
+_COMPOUND_STARTS = re.compile(
+    "all|cross|e|end|fifty|first|five|forty|four|full|half|high|ill|long|low|non|one|open|real|"
+    "second|self|short|six|third|thirty|three|twenty|two|well|world"
 )
-_COMPOUND_ENDS = frozenset(
-    "based class day driven free friendly level like making month off old only owned party "
-    "related scale site specific term time up week wide year".split()
+_COMPOUND_ENDS = re.compile(
+    "based|class|day|driven|free|friendly|level|like|making|month|off|old|only|owned|party|"
+    "related|scale|site|specific|term|time|up|week|wide|year"
 )
 
 
@@ -78,4 +82,4 @@ def _only_breaks(line: str, next_word: str, vocabulary: Container[str]) -> bool:
     if head + tail in vocabulary:
         return True
     is_compound = f"{head}-{tail}" in vocabulary or "-" in tail or next_word[0].isupper()
-    return not (is_compound or head in _COMPOUND_STARTS or tail in _COMPOUND_ENDS)
+    return not (is_compound or _COMPOUND_STARTS.fullmatch(head) or _COMPOUND_ENDS.fullmatch(tail))

@@ -27,9 +27,7 @@ def regions(spans: list[Span], depth: int = 4) -> Iterator[list[Span]]:
 
 
 def _is_prose(span: Span) -> bool:
-    return span.width > 8 * span.size and (
-        span.text.count(" ") >= 3 or any(map(is_unspaced, span.text[:3]))
-    )
+    return span.width > 8 * span.size and (" " in span.text or any(map(is_unspaced, span.text[:3])))
 
 
 def _gutters(spans: list[Span]) -> list[float]:
@@ -61,17 +59,29 @@ def _sides(band: list[Span], gutter: float) -> list[list[Span]]:
     right = [span for span in band if span.left >= gutter]
     if len(left) < 2 or len(right) < 2 or len(left) + len(right) < len(band):
         return []
+    if min(_lines_level_with(left, right), _lines_level_with(right, left)) < 2:
+        return []
     drawn = sorted(band, key=lambda span: span.order)
     switches = sum((a.left < gutter) != (b.left < gutter) for a, b in pairwise(drawn))
     shares = [sum(map(_is_prose, side)) / len(lines_of(side)) for side in (left, right)]
-    if switches <= 2 and max(shares) >= 0.5 and max(len(left), len(right)) > 2:
+    jump = max(a.baseline - b.baseline for a, b in pairwise(drawn)) / drawn[0].size
+    has_prose = any(sum(map(_is_prose, side)) > 1 for side in (left, right)) and max(shares) >= 0.5
+    if switches <= 2 and has_prose and jump > 0.9:
         return [left, right]
     # Drawn line by line across the page: both sides must read on like prose.
     is_single = len(left) < 1.3 * len(lines_of(left))
     if is_single and min(shares) >= 0.6 and _flows(left) and _flows(right):
-        is_cell_by_cell = 2 < switches < min(len(left), len(right))
-        return [] if is_cell_by_cell else [left, right]
+        # Table cells are drawn in pairs that start level, each down to its end.
+        tops = [next(run) for _, run in groupby(drawn, key=lambda span: span.left < gutter)]
+        level = [abs(a.baseline - b.baseline) < a.size for a, b in pairwise(tops)]
+        return [] if jump > 0.9 and (all(level[::2]) or all(level[1::2])) else [left, right]
     return []
+
+
+def _lines_level_with(side: list[Span], other: list[Span]) -> int:
+    """How many lines of one side stand beside the other."""
+    top, bottom = other[0].baseline - other[0].size, other[-1].baseline + other[-1].size
+    return sum(top < line[0].baseline < bottom for line in lines_of(side))
 
 
 def _flows(side: list[Span]) -> bool:

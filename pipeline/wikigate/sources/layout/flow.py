@@ -10,6 +10,8 @@ from wikigate.sources.layout.aligned import with_tables
 from wikigate.sources.layout.columns import regions
 from wikigate.sources.layout.margins import remove_running_lines
 from wikigate.sources.layout.page import Page, Span, Table, lines_of
+from wikigate.sources.layout.stacks import with_cells_stacked
+from wikigate.sources.secrets import continues_secret
 from wikigate.sources.sentences import split_sentences
 from wikigate.sources.tables import Spanned
 from wikigate.sources.wrapping import (
@@ -82,7 +84,7 @@ def _in_order(page: Page) -> Iterator[tuple[Span | Table, float]]:
     for region in regions([*page.spans, *(table.place for table in page.tables)]):
         margin = max((span.right for span in region), default=0.0)
         lines: list[list[Span]] = []
-        for line in lines_of(region):
+        for line in lines_of(with_cells_stacked(region)):
             for table in [ruled[id(span)] for span in line if not span.text]:
                 yield from ((block, margin) for block in with_tables(lines))
                 yield table, margin
@@ -96,24 +98,36 @@ def _blocks(page: Page, vocabulary: set[str]) -> list[_Paragraph | Table]:
     ordered = list(_in_order(page))
     lines = [line for line, _ in ordered if isinstance(line, Span)]
     pitches = sorted(
-        p for a, b in pairwise(lines) if 0.8 < (p := (b.baseline - a.baseline) / b.size)
+        p for a, b in pairwise(lines) if (p := (b.baseline - a.baseline) / b.size) > 0.8
     )
     pitch = min(2.4, pitches[len(pitches) // 3]) if pitches else 1.2
     is_prose = any(ends_sentence(line.text) or ". " in line.text for line in lines)
     blocks: list[_Paragraph | Table] = []
     for line, margin in ordered:
-        last = blocks[-1] if blocks else None
+        last = _open_paragraph(blocks, line) if isinstance(line, Span) else None
         if isinstance(line, Table):
             blocks.append(line)
-        elif isinstance(last, _Paragraph) and _reads_on(last, line, pitch, is_prose):
+        elif last and _reads_on(last, line, pitch, is_prose):
             last.lines.append(line)
             last.margin = margin
         else:
             blocks.append(_Paragraph([line], margin))
     for block in blocks:
         if isinstance(block, _Paragraph):
-            block.text = join_lines((line.text for line in block.lines), vocabulary)
+            block.text = join_lines("\n".join(s.text for s in block.lines).split("\n"), vocabulary)
     return blocks
+
+
+def _open_paragraph(blocks: list[_Paragraph | Table], line: Span) -> _Paragraph | None:
+    """The paragraph that a line may continue. Footnotes can stand between it and a new column."""
+    if not blocks or not isinstance(last := blocks[-1], _Paragraph):
+        return None
+    return _last_in_size(blocks[-20:], line) if line.baseline < last.lines[-1].baseline else last
+
+
+def _last_in_size(blocks: list[_Paragraph | Table], line: Span) -> _Paragraph | None:
+    paragraphs = (block for block in reversed(blocks) if isinstance(block, _Paragraph))
+    return next((block for block in paragraphs if block.lines[-1].size > 0.92 * line.size), None)
 
 
 def _is_full(paragraph: _Paragraph, line: Span) -> bool:
@@ -126,11 +140,13 @@ def _is_full(paragraph: _Paragraph, line: Span) -> bool:
 
 def _reads_on(paragraph: _Paragraph, line: Span, pitch: float, is_prose: bool) -> bool:
     above = paragraph.lines[-1]
-    gap = (line.baseline - above.baseline) / line.size
-    if not 0.85 < line.size / above.size < 1.18 or gap > 2.6:
+    gap = (line.baseline - above.baseline - above.depth) / line.size
+    if not 0.85 < line.size / above.size < 1.18 or gap > 2.6 or " | " in above.text:
         return False
     if BULLET.match(line.text) and not (line.text[0] in "-–" and dangles(above.text)):
         return False
+    if continues_secret(above.text, line.text.partition(" ")[0]):
+        return True
     is_close = gap < 1.2 * pitch
     if NUMBERED.match(line.text):
         return is_close and dangles(above.text) and not NUMBERED.match(paragraph.lines[0].text)
@@ -138,7 +154,8 @@ def _reads_on(paragraph: _Paragraph, line: Span, pitch: float, is_prose: bool) -
         return False
     if not ends_sentence(above.text) and (dangles(above.text) or line.text[0].islower()):
         return is_close or _is_full(paragraph, line)
-    is_alike = above.is_bold == line.is_bold
+    is_outdented = len(paragraph.lines) > 1 and gap > 0 and line.left < above.left - line.size
+    is_alike = above.is_bold == line.is_bold and not is_outdented
     return is_close and is_alike and (is_prose or line.is_bold) and _is_full(paragraph, line)
 
 
@@ -153,14 +170,11 @@ def _carry_over(
         if isinstance(last, Table) and _continues_table(last, first):
             first.rows.insert(0, last.rows[0])
         return
-    # Footnotes, in smaller type, may stand between the two halves.
-    for block in reversed(before):
-        if isinstance(block, _Paragraph) and block.lines[-1].size > 0.92 * first.lines[0].size:
-            if _continues_sentence(block, first):
-                end = split_sentences(first.text)[0]
-                block.text = join_lines([block.text, end], vocabulary)
-                first.text = first.text[len(end) :].strip()
-            return
+    start = _last_in_size(before, first.lines[0])
+    if start and _continues_sentence(start, first):
+        end = split_sentences(first.text)[0]
+        start.text = join_lines([start.text, end], vocabulary)
+        first.text = first.text[len(end) :].strip()
 
 
 def _continues_table(last: Table, first: Table) -> bool:

@@ -7,15 +7,20 @@ from itertools import pairwise
 
 from wikigate.sources.document import Document
 from wikigate.sources.layout.page import Page, Span, joined, lines_of
+from wikigate.sources.wrapping import ends_sentence
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page )?(\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–— ]*")
 _MARGIN = 0.16
+_EDGE = 0.07
 
 
 def remove_running_lines(pages: list[Page], body_size: float, document: Document) -> None:
     repeats: dict[tuple[str, bool], list[tuple[int, Span]]] = defaultdict(list)
     for index, page in enumerate(pages):
         for span in _in_margins(page):
+            is_at_edge = not _EDGE < span.baseline / page.height < 1 - _EDGE
+            if ends_sentence(span.text) and span.size > 0.95 * body_size and not is_at_edge:
+                continue
             repeats[re.sub(r"\d+", "0", span.text), span.baseline < page.height / 2].append(
                 (index, span)
             )
@@ -24,8 +29,7 @@ def remove_running_lines(pages: list[Page], body_size: float, document: Document
     for found in repeats.values():
         text = found[0][1].text
         is_number = _PAGE_NUMBER.fullmatch(text) and (
-            len(found) == 1
-            and text.strip("-–— ") == str(found[0][0] + 1)
+            (len(found) == 1 and text.strip("-–— ") == str(found[0][0] + 1))
             or text.startswith("Page")
         )
         if is_number or _is_running(found, len(pages), body_size):

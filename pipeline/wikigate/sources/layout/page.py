@@ -18,6 +18,8 @@ class Span:
     size: float
     order: int
     is_bold: bool = False
+    # How far below the baseline the last line lies, in a wrapped table row.
+    depth: float = 0
 
     @property
     def width(self) -> float:
@@ -74,8 +76,11 @@ def joined(spans: list[Span]) -> Span:
         main.size,
         spans[0].order,
         all(span.is_bold for span in spans),
+        main.depth,
     )
 
 
 def is_list_mark(text: str) -> bool:
-    return text == "o" or bool(BULLET.fullmatch(text + " ") or NUMBERED.fullmatch(text + " "))
+    return " " not in text and bool(
+        text == "o" or BULLET.fullmatch(text + " ") or NUMBERED.match(text + " Word")
+    )

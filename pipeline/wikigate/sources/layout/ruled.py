@@ -24,7 +24,7 @@ def take_tables(page: Page, horizontal: list[Rule], vertical: list[Rule]) -> Non
             continue
         owners = _owners(xs, ys, across, down)
         cells: dict[_Place, list[Span]] = defaultdict(list)
-        outside = []
+        outside: list[Span] = []
         for span in page.spans:
             row = bisect_right(ys, span.baseline - span.size / 3) - 1
             owner = owners.get((row, bisect_right(xs, (span.left + span.right) / 2) - 1))

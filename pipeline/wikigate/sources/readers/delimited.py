@@ -31,8 +31,9 @@ def read(data: bytes, document: Document) -> None:
         cells += len(row) or 1
         limits.CELLS.check(cells)
     if rows and text.count('"') % 2 and (swallowed := "".join(rows[-1][-1:]).count("\n")):
+        line = text.count("\n") - swallowed + 1
         raise RefusedError(
-            f"it is damaged: the quotation mark opened on line {text.count(chr(10)) - swallowed + 1} "
+            f"it is damaged: the quotation mark opened on line {line} "
             "is never closed. Close it or remove it."
         )
     document.table(rows)

@@ -1,6 +1,7 @@
 """HTML as a browser shows it, without the site around the page."""
 
 import re
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -12,13 +13,19 @@ from wikigate.sources.readers.css import Style, Styles
 from wikigate.sources.tables import Cell, grid_of
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption "
-    "figure footer form header hgroup hr legend li main nav ol p pre section summary table tbody "
-    "td tfoot th thead tr ul".split()
-).union(_HEADINGS)
-_NOT_TEXT = frozenset("head title style script button select datalist rp rt annotation".split())
-_EMBEDDED = frozenset("img svg canvas video audio iframe object embed".split())
+BLOCKS = {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
+    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup",
+    "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody",
+    "td", "tfoot", "th", "thead", "tr", "ul",
+    *_HEADINGS,
+}  # fmt: skip
+_NOT_TEXT = {
+    "head", "title", "style", "script", "button", "select", "datalist", "rp", "rt", "annotation",
+}  # fmt: skip
+_EMBEDDED = {
+    "img", "svg", "canvas", "video", "audio", "iframe", "object", "embed",
+}  # fmt: skip
 _NAVIGATION_ROLES = ("navigation", "banner", "contentinfo", "search", "menu", "dialog")
 _NAVIGATION_NAME = re.compile(
     r"(?:^| )(?:(?:site-|main-|top-)?(?:nav|navbar|navigation|footer)|breadcrumbs?|skip-link"
@@ -26,6 +33,7 @@ _NAVIGATION_NAME = re.compile(
 )
 # XHTML closes any element this way; to an HTML parser, `<title/>` swallows the page.
 _SELF_CLOSED = re.compile(r"<(a|div|iframe|p|s|script|span|style|su[bp]|title)(\s[^<>]*)?/>")
+_NESTING = re.compile(r"<(/?)(?:div|section|blockquote|[ou]l|table)[\s>]", re.IGNORECASE)
 _NAVIGATION = "navigation and other parts around the page's main content"
 
 
@@ -35,7 +43,12 @@ def read(data: bytes, document: Document) -> None:
 
 def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str = "") -> None:
     limits.ELEMENTS.check(markup.count("<") - markup.count("</"))
-    tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", markup))
+    markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    # Parsing takes time with the square of the depth, so that is checked first.
+    limits.DEPTH.check(
+        max(accumulate(-1 if end else 1 for end in _NESTING.findall(markup)), default=0)
+    )
+    tree = LexborHTMLParser(markup)
     root = tree.body
     if root is None:
         return
@@ -92,7 +105,7 @@ class _Page:
     def shown(self, node: LexborNode) -> Style | None:
         """The element's style; None, with a note for the reviewer, if it is left out."""
         tag, style = node.tag, self.styles.of(node)
-        if tag in _NOT_TEXT:
+        if tag in _NOT_TEXT or (tag == "a" and node.text(deep=False).startswith("↩")):
             return None
         decoration = style.get("text-decoration", "") + style.get("text-decoration-line", "")
         if tag in _EMBEDDED:

@@ -17,7 +17,7 @@ class _Record(list[tuple[str, object]]):
 
 
 def read(data: bytes, document: Document) -> None:
-    text = decode(data)
+    text = document.redacted(decode(data))
     limits.CELLS.check(text.count(","))
     try:
         values = list(_values(text))

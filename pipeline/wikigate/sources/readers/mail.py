@@ -13,6 +13,7 @@ _QUOTED = re.compile(r"(?:> ?)+(?![\d=])|> ")
 
 
 def read(data: bytes, document: Document) -> None:
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
     _write_message(message, document)
 

@@ -16,10 +16,11 @@ _OPTIONS = (
 )
 _FRONTMATTER = re.compile(r"(---|\+\+\+) *\n((?=[\w\"-]+ ?[:=]).*?)\n\1 *(?:\n|$)", re.DOTALL)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
-_INLINE_TAGS = frozenset(
-    "a abbr b big br cite code col colgroup del em font i img input ins kbd mark picture q rp rt "
-    "ruby s samp small source span strike strong sub sup time tt u var wbr".split()
-)
+_INLINE_TAGS = {
+    "a", "abbr", "b", "big", "br", "cite", "code", "col", "colgroup", "del", "em", "font", "i",
+    "img", "input", "ins", "kbd", "mark", "picture", "q", "rp", "rt", "ruby", "s", "samp", "small",
+    "source", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
+}  # fmt: skip
 
 
 def read(data: bytes, document: Document) -> None:
@@ -38,4 +39,4 @@ def write(text: str, document: Document) -> None:
     rendered = _TAG.sub(
         lambda tag: tag[0] if tag[2].lower() in markup else "&lt;" + tag[0][1:], rendered
     )
-    html.write(rendered, document, is_web_page=False)
+    html.write("<body>" + rendered, document, is_web_page=False)

@@ -1,14 +1,11 @@
 """Jupyter notebooks: prose, code and the outputs stored with them."""
 
 import json
-import re
 from typing import Any
 
 from wikigate.sources.decoding import decode
 from wikigate.sources.document import PICTURES, Document
 from wikigate.sources.readers import html, markdown
-
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
 def read(data: bytes, document: Document) -> None:
@@ -40,4 +37,4 @@ def _write_output(output: dict[str, Any], document: Document) -> None:
         document.line(f"{output['ename']}: {output.get('evalue', '')}")
     else:
         text = "".join(output.get("text") or forms.get("text/plain", ""))
-        document.code(_TERMINAL_COLOUR.sub("", text))
+        document.code(text)

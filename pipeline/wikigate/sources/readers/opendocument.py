@@ -45,15 +45,33 @@ class _Writer:
         for root in roots:
             for style in root.iterfind("*/{*}style"):
                 inherited = self.styles.get(attribute(style, "parent-style-name"), {})
+                if attribute(style, "name") == "Title":
+                    inherited = inherited | {"title": "true"}
                 self.styles[attribute(style, "name")] = inherited | {
                     key.rpartition("}")[2]: value for part in style for key, value in part.items()
                 }
             for style in root.iter("{*}list-style", "{*}outline-style"):
                 self.list_styles[attribute(style, "name")] = style
+        self._hide_white_text(roots[-1])
         self.counters: dict[str, list[int]] = {}
         self.pending: list[tuple[str, Element]] = []
         self.label: str | None = None
         self.slides = self.cells = 0
+
+    def _hide_white_text(self, content: Element) -> None:
+        """Only where nothing in the document could be a dark background."""
+        used = {
+            attribute(element, "style-name")
+            for element in content.iter(
+                "{*}p", "{*}h", "{*}span", "{*}table-cell", "{*}table-row", "{*}table"
+            )
+        }
+        backgrounds = {self.styles.get(name, {}).get("background-color") for name in used}
+        is_plain = next(content.iter("{*}frame", "{*}custom-shape", "{*}page"), None) is None
+        if is_plain and backgrounds <= {None, "transparent", "#ffffff"}:
+            for style in self.styles.values():
+                if style.get("color", "").lower() == "#ffffff":
+                    style["display"] = "none"
 
     def style(self, element: Element) -> dict[str, str]:
         return self.styles.get(attribute(element, "style-name"), {})
@@ -95,6 +113,8 @@ class _Writer:
             level = int(attribute(element, "outline-level", "1"))
             label = self.next_label("Outline", level) if label is None else label
             self.document.heading(level, text and f"{label} {text}")
+        elif self.style(element).get("title"):
+            self.document.heading(1, text)
         elif label is not None:
             self.document.item(text, label)
         else:

@@ -7,11 +7,13 @@ from wikigate.sources.characters import HARD_BREAK
 from wikigate.sources.document import COMMENTS, PICTURES, Document
 from wikigate.sources.number_formats import display
 from wikigate.sources.package import Element, Package, attribute, name_of
+from wikigate.sources.readers.converters import word_equation
 from wikigate.sources.runs import Look, Run, join_runs
 from wikigate.sources.tables import Cell, grid_of
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_PAINT = ("{*}blipFill", "{*}gradFill", "{*}spPr/{*}solidFill", "{*}fillRef", "{*}graphicFrame")
 _TRUE = ("1", "true")
 
 
@@ -36,6 +38,22 @@ class _Slide:
     def __init__(self, package: Package, part: str, document: Document) -> None:
         self.package, self.part, self.document = package, part, document
         self.root = package.xml(part)
+        has_white_text = self.root.find(".//{*}rPr/*/{*}srgbClr[@val='FFFFFF']") is not None
+        self.is_white = has_white_text and self.is_unpainted()
+
+    def is_unpainted(self) -> bool:
+        """Whether the slide, its layout and its master draw nothing that white text shows on."""
+        layouts = self.package.related(self.part, "slideLayout")
+        masters = [m for layout in layouts for m in self.package.related(layout, "slideMaster")]
+        for root in [self.root, *map(self.package.xml, layouts + masters)]:
+            backgrounds = {colour.get("val") for colour in root.iterfind(".//{*}bg//*[@val]")}
+            if (
+                not backgrounds <= {"bg1", "FFFFFF"}
+                or attribute(root.find("{*}clrMap"), "bg1", "lt1") != "lt1"
+                or any(root.find(".//" + path) is not None for path in _PAINT)
+            ):
+                return False
+        return True
 
     def write(self, width: int, height: int) -> None:
         shapes = self.root.findall("{*}cSld/{*}spTree/*")
@@ -73,10 +91,12 @@ class _Slide:
                     role in ("body", "obj") and "buNone" not in bullets
                 )
                 write = self.document.item if is_item else self.document.paragraph
-                write(join_runs(_runs(paragraph), self.document))
+                write(join_runs(_runs(paragraph, self.is_white), self.document))
 
     def text(self, parent: Element) -> str:
-        return HARD_BREAK.join(join_runs(_runs(p), self.document) for p in parent.iter("{*}p"))
+        return HARD_BREAK.join(
+            join_runs(_runs(p, self.is_white), self.document) for p in parent.iter("{*}p")
+        )
 
     def frame(self, frame: Element) -> None:
         if (table := frame.find(".//{*}tbl")) is not None:
@@ -132,14 +152,19 @@ def _is_off_slide(shape: Element, width: int, height: int) -> bool:
     return x >= width or y >= height or x + wide < 0 or y + high < 0
 
 
-def _runs(paragraph: Element) -> Iterator[Run]:
-    for run in paragraph.iter("{*}r", "{*}fld", "{*}br"):
+def _runs(paragraph: Element, is_on_white: bool) -> Iterator[Run]:
+    for run in paragraph.iter("{*}r", "{*}fld", "{*}br", "{*}oMath"):
+        if name_of(run) == "oMath":
+            yield word_equation(run), Look.PLAIN
+        if "/math}" in str(run.tag):
+            continue
         style = run.find("{*}rPr")
         shift = float(attribute(style, "baseline", "0").rstrip("%"))
         look = Look.RAISED if shift > 0 else Look.LOWERED if shift < 0 else Look.PLAIN
         if attribute(style, "strike", "noStrike") != "noStrike":
             look = Look.STRUCK
         is_clear = run.find("{*}rPr/{*}solidFill/*/{*}alpha[@val='0']") is not None
-        if is_clear or int(attribute(style, "sz", "1800")) <= 200:
+        is_white = run.find("{*}rPr/{*}solidFill/{*}srgbClr[@val='FFFFFF']") is not None
+        if is_clear or (is_white and is_on_white) or int(attribute(style, "sz", "1800")) <= 200:
             look = Look.HIDDEN
         yield HARD_BREAK if name_of(run) == "br" else run.findtext("{*}t") or "", look

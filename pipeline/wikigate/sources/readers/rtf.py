@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     r"\\([a-zA-Z]+)(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}])++)|\\(.)|([{}])", re.DOTALL
 )
 _FONT = re.compile(r"\\f(\d+)[^;{}]{0,80}?\\fcharset(\d+)[^;]{0,200}?(Symbol)?;")
+_HEADING = re.compile(r"\{\\s(\d+)[^;{}]{0,600}[Hh]eading (\d);")
 _CODE_PAGES = {
     "77": "mac_roman", "128": "cp932", "129": "cp949", "134": "gbk", "136": "cp950",
     "161": "cp1253", "162": "cp1254", "163": "cp1258", "177": "cp1255", "178": "cp1256",
@@ -24,10 +25,11 @@ _CHARACTERS = {
     "bullet": "•", "emspace": " ", "enspace": " ", "~": " ", "_": "-", "\\": "\\", "{": "{",
     "}": "}",
 }  # fmt: skip
-_NOT_TEXT = frozenset(
-    "fonttbl colortbl stylesheet info fldinst nonshppict nonesttables listtable pict sp "
-    "listoverridetable revtbl xe tc objdata annotation * shprslt".split()
-)
+_NOT_TEXT = {
+    "fonttbl", "colortbl", "stylesheet", "info", "fldinst", "nonshppict", "nonesttables",
+    "listtable", "pict", "sp", "listoverridetable", "revtbl", "xe", "tc", "objdata", "annotation",
+    "*", "shprslt",
+}  # fmt: skip
 _ASIDES = re.compile(r"footnote|listtext|pntext|shptxt|(?:head|foot)er[lrf]?")
 _SWITCHES = {"v": "hidden", "strike": "struck", "striked": "struck", "deleted": "deleted"}
 _SHIFTS = {"super": Look.RAISED, "sub": Look.LOWERED, "nosupersub": Look.PLAIN}
@@ -86,6 +88,15 @@ def read(data: bytes, document: Document) -> None:
     _Parser(data.decode("latin-1"), document).parse()
 
 
+def _white_on_white(source: str) -> set[int]:
+    """The numbers of the colour white, unless the document paints some background."""
+    table = re.search(r"\\colortbl([^}]*)", source)
+    colours = table[1].split(";") if table else []
+    white = {index for index, colour in enumerate(colours) if colour.count("255") == 3}
+    backgrounds = re.findall(r"\\(?:c[hl]cbpat|cbpat|cb|highlight)([1-9]\d*)", source)
+    return white if set(map(int, backgrounds)) <= white and "\\shp" not in source else set()
+
+
 class _Parser:
     def __init__(self, source: str, document: Document) -> None:
         self.source, self.document = source, document
@@ -95,6 +106,8 @@ class _Parser:
             int(number): symbol or _CODE_PAGES.get(charset, self.code_page)
             for number, charset, symbol in _FONT.findall(source)
         }
+        self.headings = {int(style): int(level) for style, level in _HEADING.findall(source)}
+        self.white = _white_on_white(source)
         self.stack = [_Group([])]
         self.table = _Table()
         self.in_table = False
@@ -135,7 +148,7 @@ class _Parser:
         group = self.stack[-1]
         if group.is_text and "deleted" not in group.switches:
             look = Look.STRUCK if "struck" in group.switches else group.shift
-            group.runs.append((text, Look.HIDDEN if "hidden" in group.switches else look))
+            group.runs.append((text, Look.HIDDEN if group.switches & {"hidden", "white"} else look))
 
     def control(self, word: str, number: int) -> None:
         group = self.stack[-1]
@@ -166,6 +179,10 @@ class _Parser:
             group.shift = _SHIFTS[word] if number else Look.PLAIN
         elif word == "plain":
             group.shift, group.switches = Look.PLAIN, frozenset()
+        elif word == "cf":
+            group.switches = group.switches - {"white"} | (
+                {"white"} if number in self.white else set()
+            )
         elif word == "f":
             group.font = number
         elif word == "uc":
@@ -186,8 +203,8 @@ class _Parser:
             self.in_table, self.level = False, 0
         elif word == "intbl":
             self.in_table = True
-        elif word == "outlinelevel":
-            self.level = number + 1 if number < 9 else 0
+        elif word == "s":
+            self.level = self.headings.get(number, 0)
         else:
             self.table.control(word, number)
 

@@ -4,6 +4,8 @@ import re
 
 from wikigate.sources.decoding import decode
 from wikigate.sources.document import Document
+from wikigate.sources.layout.aligned import with_tables
+from wikigate.sources.layout.page import Span, Table, is_list_mark
 from wikigate.sources.wrapping import (
     BULLET,
     LABELLED,
@@ -17,6 +19,7 @@ from wikigate.sources.wrapping import (
 
 _RULE = re.compile(r"([-=~_*])\1{2,}|[-+=| :]{5,}")
 _COLUMN_GAP = re.compile(r"\t+| {2,}| ?\| ?")
+_CELL = re.compile(r"\S+(?: \S+)*")
 _TIMESTAMP = re.compile(r"\[?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d?:\d\d")
 
 
@@ -25,33 +28,50 @@ def read(data: bytes, document: Document) -> None:
 
 
 def write(text: str, document: Document) -> None:
-    lines = [line.strip() for line in document.redacted(text).splitlines()]
+    lines = [line.rstrip(" ") for line in document.redacted(text).splitlines()]
     vocabulary = vocabulary_of(lines) if "-\n" in text else None
     block: list[str] = []
     for line in [*lines, ""]:
-        if line and not _RULE.fullmatch(line):
+        if line.strip() and not _RULE.fullmatch(line.strip()):
             block.append(line)
         elif len(block) == 1 and line[:3] in ("===", "---", "~~~") and not _is_row(block[0]):
             document.heading(1 if line[0] == "=" else 2, block.pop())
-        elif block and not (line and _is_row(block[-1])):
+        elif block and not (line.strip() and _is_row(block[-1])):
             _write_block(block, vocabulary, document)
             block = []
 
 
 def _cells(line: str) -> list[str]:
-    return line.split("\t") if "\t" in line else _COLUMN_GAP.split(line.strip("| "))
+    return line.split("\t") if "\t" in line.strip() else _COLUMN_GAP.split(line.strip("| \t"))
 
 
 def _is_row(line: str) -> bool:
     cells = _cells(line)
-    is_list = len(cells) == 2 and (BULLET.match(line) or NUMBERED.match(cells[0] + " "))
+    is_list = len(cells) == 2 and (BULLET.match(line.strip()) or is_list_mark(cells[0]))
     return len(cells) > 1 and not is_list and not any(map(ends_sentence, cells[:-1]))
+
+
+def _aligned(lines: list[str]) -> list[list[str]]:
+    """A table with empty or wrapped cells, read by position as it would be on a page."""
+    spans = [
+        [
+            Span(cell[0], *cell.span(), 1.2 * index, 1, index)
+            for cell in _CELL.finditer(line.expandtabs())
+        ]
+        for index, line in enumerate(lines)
+    ]
+    first, *rest = with_tables([line for line in spans if line])
+    return first.rows if isinstance(first, Table) and not rest else []
 
 
 def _write_block(lines: list[str], vocabulary: set[str] | None, document: Document) -> None:
     if len(lines) > 1 and all(map(_is_row, lines)) and len({len(_cells(x)) for x in lines}) == 1:
         document.table([_cells(line) for line in lines])
         return
+    if len(lines) > 2 and sum(map(_is_row, lines)) > 0.6 * len(lines) and (rows := _aligned(lines)):
+        document.table(rows)
+        return
+    lines = [line.strip() for line in lines]
     width = max(map(len, lines))
     is_prose = any(map(ends_sentence, lines))
     groups = [[lines[0]]]

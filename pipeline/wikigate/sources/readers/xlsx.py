@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lxml import etree
-
 from wikigate.sources import limits
 from wikigate.sources.document import COMMENTS, HIDDEN, STRUCK, Document
 from wikigate.sources.number_formats import BUILT_IN, display
@@ -52,26 +50,16 @@ class _Workbook:
         }
         self.strings: list[str] = []
         for strings in package.related(part, "sharedStrings"):
-            for item in self.stream(strings, "si"):
+            for item in self.package.stream(strings, "si"):
                 self.strings.append(self.rich_text(item))
                 limits.CELLS.check(len(self.strings))
         self.display = lru_cache(maxsize=50_000)(self._display)
-
-    def stream(self, part: str, *names: str) -> Iterator[Element]:
-        tags = ["{*}" + name for name in names]
-        for _, element in etree.iterparse(
-            self.package.open(part), tag=tags, resolve_entities=False
-        ):
-            yield element
-            element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
 
     def sheet(self, name: str, part: str) -> Sheet:
         sheet, index = Sheet(name), -1
         # A table style may paint the background that white text needs.
         is_painted = bool(self.package.related(part, "table"))
-        for element in self.stream(part, "row", "col", "mergeCell"):
+        for element in self.package.stream(part, "row", "col", "mergeCell"):
             kind = name_of(element)
             is_hidden = element.get("hidden") in _TRUE or "0" in (
                 element.get("ht"),
@@ -90,7 +78,9 @@ class _Workbook:
                 end = min(int(element.get("max", 0)), 16_384)
                 sheet.hidden_columns.update(range(int(element.get("min", 1)) - 1, end))
         for comments in self.package.related(part, "comments"):
-            self.document.leave_out(COMMENTS, sum(1 for _ in self.stream(comments, "comment")))
+            self.document.leave_out(
+                COMMENTS, sum(1 for _ in self.package.stream(comments, "comment"))
+            )
         for drawing in self.package.related(part, "drawing"):
             self.document.leave_out(_DRAWINGS, len(self.package.xml(drawing)))
         return sheet
@@ -111,7 +101,7 @@ class _Workbook:
             elif text := self.cell(cell, style.code):
                 row += [""] * (column - len(row))
                 row.append(text)
-        self.cells += len(row)
+        self.cells += len(row) or 1
         limits.CELLS.check(self.cells)
         return row
 

@@ -163,7 +163,12 @@ class _Word:
                     above[column] = self.flat(cell)
                 cells[-1].append(Cell(above.get(column, ""), int(merging.get("gridSpan") or 1)))
                 column += cells[-1][-1].columns
-        self.document.table(grid_of(cells), header_rows if 0 < header_rows < len(rows) else None)
+        bold = [
+            [cell.find(f".//{W}r/{W}rPr/{W}b") is not None for cell in _find(row, "tc")]
+            for row in rows[:2]
+        ]
+        is_marked = 0 < header_rows < len(rows) or bold == [[True, False]] * 2
+        self.document.table(grid_of(cells), header_rows if is_marked else None)
 
 
 def _find(parent: Element, *names: str) -> Iterator[Element]:

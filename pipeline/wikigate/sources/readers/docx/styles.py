@@ -13,7 +13,7 @@ _COUNTERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRo
 
 def properties_of(element: Element | None) -> Properties:
     """A `w:pPr`, `w:rPr` or similar, flattened. A property that is switched off is empty."""
-    found = {}
+    found: Properties = {}
     for child in element if element is not None else ():
         name, value = name_of(child), child.get(W + "val", "1")
         if name == "numPr":

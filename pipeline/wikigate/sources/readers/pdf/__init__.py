@@ -151,9 +151,11 @@ def _laid_out(
 
 
 def _recognise(pdf: pypdfium2.PdfDocument, number: int, document: Document) -> Page:
-    with closing(pdf[number - 1]) as page:
-        with closing(page.render(ocr.LONGEST_SIDE / max(page.get_size()))) as bitmap:
-            return ocr.recognise(bitmap.to_pil(), number, document)
+    with (
+        closing(pdf[number - 1]) as page,
+        closing(page.render(ocr.LONGEST_SIDE / max(page.get_size()))) as bitmap,
+    ):
+        return ocr.recognise(bitmap.to_pil(), number, document)
 
 
 def _listed(numbers: list[int]) -> str:

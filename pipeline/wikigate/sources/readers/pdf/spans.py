@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from wikigate.sources.document import Document
 from wikigate.sources.layout.page import Rule, Span
@@ -11,6 +12,8 @@ from wikigate.sources.readers.pdf.words import Pen, Word
 from wikigate.sources.runs import Look, Run, join_runs
 
 _WIDEST_SPACE = 0.85
+_WIDEST_STRETCH = 10
+_LEADER = re.compile(r" ?(?:\. ?){5,}")
 # TeX draws an accent and its letter as two glyphs.
 _ACCENTS = dict(zip("´¨ˆ˜¸ˇ˚", "\u0301\u0308\u0302\u0303\u0327\u030c\u030a", strict=True))
 _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([aceinouzAEIOUı])")
@@ -35,7 +38,7 @@ def spans_of(
         text = " ".join(join_runs(_runs(group, pen, strikes), document).split())
         if text:
             is_bold = all(word.pen.is_bold for word in group)
-            text = _ACCENTED.sub(_with_accent, text)
+            text = _LEADER.sub(" | ", _ACCENTED.sub(_with_accent, text))
             spans.append(Span(text, left, right, pen.baseline, pen.size, len(spans), is_bold))
     return spans
 
@@ -50,20 +53,35 @@ def _between(rules: list[Rule], low: float, high: float) -> list[Rule]:
 
 def _groups(words: list[Word], vertical: list[Rule]) -> Iterator[list[Word]]:
     group: list[Word] = []
-    for word in words:
-        if group and not _adjoins(group[-1], word, vertical):
-            yield group
-            group = []
-        group.append(word)
+    for _, drawn_together in groupby(words, key=lambda word: word.pen.identity):
+        first, *others = drawn_together
+        is_justified = _is_justified([first, *others])
+        for word in (first, *others):
+            widest = _WIDEST_STRETCH if is_justified and word is not first else _WIDEST_SPACE
+            if group and not _adjoins(group[-1], word, widest, vertical):
+                yield group
+                group = []
+            group.append(word)
     if group:
         yield group
 
 
-def _adjoins(before: Word, word: Word, vertical: list[Rule]) -> bool:
+def _is_justified(words: list[Word]) -> bool:
+    """Typed spaces of one width, however wide, are not the gaps between cells."""
+    gaps = [b.left - a.right for a, b in pairwise(words)]
+    return (
+        bool(gaps)
+        and not words[0].pen.is_monospaced
+        and all(word.follows_typed_space for word in words[1:])
+        and max(gaps) - min(gaps) < 0.25 * words[0].pen.size
+    )
+
+
+def _adjoins(before: Word, word: Word, widest: float, vertical: list[Rule]) -> bool:
     size, baseline = max(word.pen.size, before.pen.size), word.pen.baseline
     # Measured both ways, for scripts that run from right to left.
     gap = max(word.left - before.right, before.left - word.right)
-    if gap > _WIDEST_SPACE * size or abs(baseline - before.pen.baseline) > 0.62 * size:
+    if gap > widest * size or abs(baseline - before.pen.baseline) > 0.62 * size:
         return False
     return not vertical or not any(
         rule.start < baseline - size / 3 < rule.end
@@ -85,7 +103,8 @@ def _runs(group: list[Word], main: Pen, strikes: list[Rule]) -> Iterator[Run]:
     for word in group:
         rise = (main.baseline - word.pen.baseline) / main.size
         look = Look.PLAIN
-        if any(rule.start < (word.left + word.right) / 2 < rule.end for rule in strikes):
+        middle = (word.left + word.right) / 2
+        if abs(rise) < 0.1 and any(rule.start < middle < rule.end for rule in strikes):
             look = Look.STRUCK
         elif (
             rise > (0.15 if word.pen.size < 0.92 * main.size else 0.28)

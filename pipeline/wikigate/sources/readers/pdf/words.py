@@ -23,10 +23,11 @@ _UNMAPPED = {**dict.fromkeys([*range(32), 0xFFFF], "\ufffd"), 0x02: "-", 0xFFFE:
 
 def _unchecked(function: Any, result: Any) -> Any:
     """The same C function without ctypes' argument checks, which cost more than the call."""
-    return ctypes.CFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value)
+    return ctypes.CFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 _object_at = _unchecked(pdfium.FPDFText_GetTextObject, ctypes.c_void_p)
+_is_inferred = _unchecked(pdfium.FPDFText_IsGenerated, ctypes.c_int)
 _box_at = _unchecked(pdfium.FPDFText_GetLooseCharBox, ctypes.c_int)
 
 
@@ -41,6 +42,7 @@ class Pen:
     colour: Colour
     is_bold: bool
     is_invisible: bool
+    is_monospaced: bool
 
 
 @dataclass(slots=True)
@@ -52,6 +54,8 @@ class Word:
     right: float
     pen: Pen
     follows_space: bool
+    # A typed space, which justified text may stretch, rather than one that pdfium inferred.
+    follows_typed_space: bool
 
     @property
     def box(self) -> Box:
@@ -115,7 +119,9 @@ class _Reader:
                     .encode("utf-16", "surrogatepass")
                     .decode("utf-16", "replace")
                 )
-            yield Word(word, low, high, pen, text[start - 1 : start] in (" ", "\xa0"))
+            is_spaced = text[start - 1 : start] in (" ", "\xa0")
+            is_typed = is_spaced and not _is_inferred(self.handle, start - 1)
+            yield Word(word, low, high, pen, is_spaced, is_typed)
 
     def pieces(self, text: str) -> Iterator[tuple[int, int, int]]:
         """Words, cut where their text object changes. Few characters need to be asked."""
@@ -157,6 +163,7 @@ class _Reader:
             fill_colour(text_object),
             bool(re.search(rb"(?i)bold|black|demi|-medi$|CMBX|SFBX", font.value)),
             mode in (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP),
+            bool(re.search(rb"(?i)courier|mono|consol|menlo", font.value)),
         )
         return self.pens[identity]
 
