@@ -50,9 +50,10 @@ def _finish(
         named = [r.branch for r in result.changes] + [
             s.detail for s in result.skipped if s.state == "open"
         ]
-        published = publish(session, None if everything else named)
+        published = publish(session, others="all") if everything else publish(session, named)
         urls = published.urls
         result.failures += published.failures
+        result.warnings += published.warnings
     for warning in result.warnings:
         output.warn(warning)
     for failure in result.failures:

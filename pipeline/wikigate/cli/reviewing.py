@@ -17,6 +17,7 @@ from wikigate.workflows.rebuilding import Rebuild
 from wikigate.workflows.refresh import refresh
 
 if TYPE_CHECKING:
+    from wikigate.workflows.github.publishing import Published
     from wikigate.workflows.github.session import Session
 
 
@@ -29,10 +30,15 @@ def _publish(session: "Session | None", output: Output) -> int:
         return 0
     from wikigate.workflows.github.publishing import publish
 
-    failures = publish(session, only=()).failures
-    for failure in failures:
+    return _shown(publish(session), output)
+
+
+def _shown(published: "Published", output: Output) -> int:
+    for warning in published.warnings:
+        output.warn(warning)
+    for failure in published.failures:
         output.error(failure.message)
-    return max((failure.exit_code for failure in failures), default=0)
+    return max((failure.exit_code for failure in published.failures), default=0)
 
 
 def run_review(options: Namespace, output: Output) -> int:
@@ -95,11 +101,14 @@ def run_amend(options: Namespace, output: Output) -> int:
 
 def run_refresh(options: Namespace, output: Output) -> int:
     workspace, session = connect(options)
-    results = refresh(workspace, _models(options))
-    stuck = [result for result in results if result.outcome == "left alone"]
-    code = _publish(session, output)
     if session:
-        session.explain(stuck)
+        from wikigate.workflows.github.refreshing import refresh_pulls
+
+        results, published = refresh_pulls(session, _models(options))
+        code = _shown(published, output)
+    else:
+        results, code = refresh(workspace, _models(options)), 0
+    stuck = [result for result in results if result.outcome == "left alone"]
     lines = [f"{r.branch}: {r.outcome}" + f". {r.reason}" * bool(r.reason) for r in results]
     output.result({"changes": results}, lines or ["There are no open changes."])
     return code or int(bool(stuck))

@@ -74,6 +74,10 @@ class State:
             self._commit({path: text.encode()}, "Keep a full review")
         return path
 
+    def report(self, path: str) -> str:
+        snapshot = self._files().get(path)
+        return (read_text(snapshot, path) if snapshot else None) or ""
+
     def unpushed(self) -> Commit | None:
         """A commit that holds every event and follows the remote's copy, if that lacks any."""
         repository, remote = self._repository, self._repository.tip(REMOTE + STATE_BRANCH)

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from tests.support.forge.bare import Bare
 
 BOT = "github-actions[bot]"
-_ids = count(1000)
+_ids, _ticks = count(1000), count()
+_START = datetime.now(UTC)
 
 
 def now() -> datetime:
-    return datetime.now(UTC)
+    """GitHub's times have no fractions, so each reading is a second after the last."""
+    return _START + timedelta(seconds=next(_ticks))
 
 
 class ApiError(Exception):

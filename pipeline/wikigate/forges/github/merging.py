@@ -1,6 +1,7 @@
 """Merging a pull request by whichever method the repository allows."""
 
 import re
+from urllib.parse import quote
 
 from wikigate.forges.github import pacing
 from wikigate.forges.github.client import Client, Json
@@ -44,6 +45,8 @@ def _merge_when_ready(client: Client, number: int, request: Json) -> MergeResult
             return MergeResult("merged", commit=reply.data["sha"])
         pull = client.get(path).data
         if pull["head"]["sha"] != request["sha"] or reply.status == 409:
+            if _is_tip(client, pull["head"]["ref"], request["sha"]):
+                continue
             return MergeResult("head_moved", reason=reply.message)
         if pull["merged"]:
             return MergeResult("merged", commit=pull["merge_commit_sha"])
@@ -52,3 +55,9 @@ def _merge_when_ready(client: Client, number: int, request: Json) -> MergeResult
         if pull["state"] != "open" or not undecided:
             break
     return MergeResult("blocked", reason=reply.message)
+
+
+def _is_tip(client: Client, branch: str, sha: str) -> bool:
+    """A pull request learns of a push some seconds after its branch does."""
+    reply = client.get(f"/branches/{quote(branch, safe='')}", expect=(404,))
+    return reply.ok and reply.data["commit"]["sha"] == sha

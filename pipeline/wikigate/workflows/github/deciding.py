@@ -1,11 +1,14 @@
 """Merging a change's pull request on a person's word."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
+from wikigate.changes.record import Record
 from wikigate.changes.report import Report
 from wikigate.errors import RefusedError, ServiceError
-from wikigate.forges.git import LOCAL, WORKER, Commit
-from wikigate.forges.github.models import Pull
+from wikigate.forges.git import LOCAL, REMOTE, WORKER, Commit
+from wikigate.forges.github import pacing
+from wikigate.forges.github.models import MergeResult, Pull
 from wikigate.phrases import listed
 from wikigate.planning.pipeline import Models
 from wikigate.wiki.layout import slugify
@@ -16,43 +19,69 @@ from wikigate.workflows.github.session import Session
 from wikigate.workflows.rebuilding import Rebuild
 from wikigate.workflows.refresh import merges_to_the_same
 
+_CHECK_POLLS = 30
+_SECONDS_BETWEEN_POLLS = 20
+
 
 def merge_pull(
-    session: Session, change: Change, person: str, models: Callable[[], Models]
+    session: Session,
+    change: Change,
+    person: str,
+    models: Callable[[], Models],
+    read: Report | None = None,
 ) -> Report:
-    """Refreshes first where that is needed, and merges only the claims that were read."""
-    workspace, github = session.workspace, session.github
-    pull = session.pulls.get(change.branch)
+    """Refreshes first where that is needed, and merges only the claims that were read.
+
+    `read` is the review that the person saw, if the branch may have moved since.
+    """
+    workspace, pull = session.workspace, session.pulls.get(change.branch)
     if pull is None:
         raise RefusedError(f"{change.branch} has no open pull request. Run `wikigate ingest --pr`.")
-    checks = github.failing_checks(pull.head)
-    if checks.failed:
-        raise RefusedError(f"Not merged: {listed(list(checks.failed))} failed. Fix that first.")
+    # The gate is run again below, so an old failure of it does not count.
+    failed = set(session.github.failing_checks(pull.head).failed) - {GATE_CONTEXT}
+    if failed:
+        raise RefusedError(f"Not merged: {listed(sorted(failed))} failed. Fix that first.")
     rebuild = Rebuild(workspace, change)
     proposal = rebuild.on_base(rebuild.record, models, "Refresh", WORKER)
-    if news := _unread(rebuild.report(), proposal.report):
-        _push(session, change, proposal.commit)
+    is_current = merges_to_the_same(workspace, change, proposal.commit)
+    if news := _unread(read or rebuild.report(), proposal.report, person):
+        _push(session, change, change.tip if is_current else proposal.commit)
         raise RefusedError(f"Not merged: {news}. Read the updated review, then merge again.")
     head = change.tip
-    if not (
-        merges_to_the_same(workspace, change, proposal.commit) and _is_commit_costly(session, pull)
-    ):
+    if not (is_current and _is_commit_costly(session, change)):
         accepted = with_decision(proposal.report.record, person, "merge")
         head = rebuild.on_base(accepted, None, "Accept", person).commit
     _push(session, change, head)
-    result = github.merge_pull(
-        pull.number, str(head), f"Merge {change.branch}, accepted by {slugify(person)}"
-    )
+    result = _merge(session, pull, head, f"Merge {change.branch}, accepted by {slugify(person)}")
     if result.outcome == "head_moved":
-        raise ServiceError("Not merged: the branch moved meanwhile. Read it, then merge again.")
+        raise RefusedError("Not merged: the branch moved meanwhile. Read it, then merge again.")
     if result.outcome == "blocked":
         raise RefusedError(f"Not merged. GitHub says: {result.reason}")
     session.synchronise()
     return proposal.report
 
 
-def _unread(read: Report, merging: Report) -> str:
-    """What a merge would now do that the review did not show."""
+def written_claims(record: Record) -> set[tuple[str, ...]]:
+    """Each starts with the claim's id."""
+    return {
+        (claim.id, claim.text, claim.markdown, entry.path, str(claim.lines))
+        for entry, _, claim in record.claims()
+        if claim.is_written
+    }
+
+
+def _unread(read: Report, merging: Report, person: str) -> str:
+    """What a merge would now do that the review did not show, the person's own orders aside."""
+    shown = {claim.id for *_, claim in read.record.claims()}
+    ordered = {c.id for *_, c in merging.record.claims() if person in (c.dropped_by, c.kept_by)}
+    changed = written_claims(read.record) ^ written_claims(merging.record)
+    preferring = {
+        decision.by
+        for decision in merging.record.decisions
+        if decision.action == "prefer" and decision not in read.record.decisions
+    }
+    if {claim[0] for claim in changed} - (shown & ordered) or preferring - {slugify(person)}:
+        return "its claims have changed since you asked"
     disputes = [{(c.id, c.other and c.other.id) for c in r.contradictions} for r in (read, merging)]
     if disputes[1] - disputes[0]:
         return "a change that merged meanwhile contradicts this one"
@@ -61,21 +90,42 @@ def _unread(read: Report, merging: Report) -> str:
     return ""
 
 
-def _is_commit_costly(session: Session, pull: Pull) -> bool:
+def _is_commit_costly(session: Session, change: Change) -> bool:
     """Writing the decision into the record takes a commit, which can undo approvals and checks."""
     settings = session.github.settings(session.workspace.branch)
     if set(settings.required_checks or ()) - {GATE_CONTEXT}:
         return True
-    if settings.dismisses_stale_approvals is False:
-        return False
-    return any(review.state == "approved" for review in session.github.reviews(pull.number))
+    return settings.dismisses_stale_approvals is not False and session.is_approved(change)
 
 
 def _push(session: Session, change: Change, commit: Commit) -> None:
+    repository, ref = session.repository, LOCAL + change.branch
+    if commit != change.tip and repository.checkout_of(change.branch):
+        raise RefusedError(f"{change.branch} is checked out. Switch away from it first.")
     if commit != change.tip:
-        session.repository.move(
-            LOCAL + change.branch, commit, session.repository.tip(LOCAL + change.branch)
-        )
-    failures = [f for f in publish(session, [change.branch]).failures if f.source == change.branch]
-    if failures:
-        raise RefusedError(failures[0].message)
+        repository.move(ref, commit, change.local)
+    try:
+        failures = publish(session, [change.branch], others="none").failures
+    finally:
+        # A decision that did not reach GitHub must not go out with some later push.
+        if commit not in (change.tip, repository.tip(REMOTE + change.branch)):
+            with suppress(RefusedError):
+                repository.move(ref, change.local, commit)
+    if repository.tip(REMOTE + change.branch) not in (commit, change.pushed):
+        raise RefusedError("Not merged: the branch moved meanwhile. Read it, then merge again.")
+    for failure in failures:
+        kind = ServiceError if failure.exit_code == ServiceError.exit_code else RefusedError
+        raise kind(failure.message)
+
+
+def _merge(session: Session, pull: Pull, head: Commit, title: str) -> MergeResult:
+    """With an App's token, the push has just started checks that protection may insist on."""
+    github = session.github
+    result = github.merge_pull(pull.number, str(head), title)
+    if result.outcome != "blocked" or not github.failing_checks(str(head)).pending:
+        return result
+    for _ in range(_CHECK_POLLS):
+        pacing.wait(_SECONDS_BETWEEN_POLLS, "checks are still running")
+        if not github.failing_checks(str(head)).pending:
+            break
+    return github.merge_pull(pull.number, str(head), title)

@@ -15,19 +15,28 @@ from wikigate.forges.github.api import GitHub
 from wikigate.forges.github.models import Pull
 from wikigate.forges.state import STATE_BRANCH, Event
 from wikigate.planning.model import setting
+from wikigate.wiki.layout import short_hash
 from wikigate.wiki.markup import escape
-from wikigate.workflows.branches import read_change
+from wikigate.workflows.branches import Change, read_change
 from wikigate.workflows.github.marker import Marker
 from wikigate.workflows.ledger import Ledger, spans_of
-from wikigate.workflows.refresh import Refreshed
 from wikigate.workflows.workspace import Workspace
 
 progress = logging.getLogger(__name__)
 _CLOSED_PULLS_PER_PAGE = 100
 
 
+class PostponedError(Exception):
+    """The work needs a parser or the model, and this stage of the Action has neither."""
+
+
 def is_change(pull: Pull) -> bool:
     return pull.branch.startswith(BRANCH_PREFIX) and not pull.from_fork
+
+
+def as_text(text: str) -> str:
+    """Markdown that shows outside text, and makes GitHub do nothing."""
+    return escape(defused(text))
 
 
 class Session:
@@ -37,6 +46,9 @@ class Session:
         self.repository = Repository(folder)
         self.address = find_address(self.repository.origin_url)
         self.github = GitHub(self.address)
+        self.merged_heads: set[str] = set()
+        self.postponed: set[str] = set()
+        self._approvals: dict[int, bool] = {}
         self._base = setting("WIKIGATE_BASE") or self.github.default_branch()
         self._fetch()
         self.workspace = Workspace(self.repository, self._base, REMOTE)
@@ -53,17 +65,31 @@ class Session:
             raise RefusedError(f"Pull request {pull.number} is not a wikigate change.")
         return pull.branch
 
-    def explain(self, stuck: Iterable[Refreshed]) -> None:
-        """Says on each pull request, once, why a refresh left it alone."""
-        for result in (result for result in stuck if result.branch in self.pulls):
-            self.say_once(self.pulls[result.branch], f"Not refreshed. {result.reason}")
+    def is_approved(self, change: Change) -> bool:
+        pull = self.pulls.get(change.branch)
+        if pull and pull.number not in self._approvals:
+            reviews = self.github.reviews(pull.number)
+            verdicts = {r.author: r.state for r in reviews if r.state != "commented"}
+            self._approvals[pull.number] = "approved" in verdicts.values()
+        return bool(pull and self._approvals[pull.number])
 
-    def say_once(self, pull: Pull, text: str) -> None:
-        body = escape(defused(text))
-        if all(
-            comment.body.strip() != body.strip() for comment in self.github.comments(pull.number)
-        ):
-            self.github.comment(pull.number, body)
+    def placed(self, changes: Iterable[Change]) -> list[Change]:
+        """Those that have a pull request, and as many more as the cap leaves room for."""
+        changes = list(changes)
+        shown = [change for change in changes if change.branch in self.pulls]
+        room = max(self.workspace.contract.limits.open_changes - len(shown), 0)
+        return shown + [change for change in changes if change.branch not in self.pulls][:room]
+
+    def is_presented(self, change: Change) -> bool:
+        pull = self.pulls.get(change.branch)
+        marker = Marker.read(pull.body if pull else "")
+        return marker.head == str(change.tip) and marker.has_status
+
+    def has_said(self, pull: Pull, occasion: str) -> bool:
+        return any(_stamp(occasion) in said.body for said in self.github.comments(pull.number))
+
+    def say(self, pull: Pull, text: str, occasion: str) -> None:
+        self.github.comment(pull.number, f"{as_text(text)}\n\n{_stamp(occasion)}")
 
     def _fetch(self) -> None:
         progress.info("Fetching %s/%s", self.address.owner, self.address.name)
@@ -73,9 +99,10 @@ class Session:
     def _read_pulls(self) -> None:
         self.pulls = {pull.branch: pull for pull in self.github.open_pulls() if is_change(pull)}
         ledger, state = Ledger(self.workspace), self.workspace.state
-        for event in ledger.events:
+        for event in (event for event in ledger.events if event.kind == "rejected"):
             pull = self.pulls.get(BRANCH_PREFIX + event.change)
-            if event.kind == "rejected" and pull and event.pull == pull.number:
+            # wikigate comments on a rejection only after it has closed the pull request.
+            if pull and (event.pull or self.has_said(pull, event.at)):
                 state.add(Event(kind="reopened", change=event.change))
         # Closed pull requests are read back as far as the last mark, so that runs stay cheap.
         mark = max((e.reason for e in ledger.events if e.kind == "pulls-read"), default="")
@@ -85,17 +112,24 @@ class Session:
                 break
             read.append(pull.updated_at.isoformat())
             name = pull.branch.removeprefix(BRANCH_PREFIX)
-            is_new = name not in ledger.closed_names and pull.branch not in self.pulls
-            if is_change(pull) and pull.state == "closed" and is_new:
+            if pull.state == "merged":
+                self.merged_heads.add(pull.head)
+            elif is_change(pull) and name not in ledger.closed_names:
                 self._note_rejection(pull, name)
         if len(read) > _CLOSED_PULLS_PER_PAGE and read[0] > mark:
             state.add(Event(kind="pulls-read", reason=read[0]))
 
     def _note_rejection(self, pull: Pull, name: str) -> None:
-        spans = Marker.read(pull.body).sources
+        if pull.branch in self.pulls:
+            return
+        spans = Marker.read(pull.body).all_sources(self.workspace.state)
         with suppress(RefusedError):
             spans = spans_of(read_change(self.workspace, name).record)
         reason = f"pull request {pull.number} was closed"
         self.workspace.state.add(
             Event(kind="rejected", change=name, sources=spans, pull=pull.number, reason=reason)
         )
+
+
+def _stamp(occasion: str) -> str:
+    return f"<!-- wikigate said {short_hash(occasion)} -->"

@@ -1,0 +1,46 @@
+"""Refreshes the changes that people are looking at, approved ones first."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from wikigate.planning.pipeline import Models
+from wikigate.workflows.branches import Change
+from wikigate.workflows.github.publishing import Published, publish
+from wikigate.workflows.github.session import PostponedError, Session
+from wikigate.workflows.ledger import Ledger
+from wikigate.workflows.refresh import Refreshed, has_wiki_moved, refresh_one
+
+
+def refresh_pulls(
+    session: Session, models: Callable[[], Models], everything: bool = False
+) -> tuple[list[Refreshed], Published]:
+    """Approved branches are pushed before the rest are worked on: someone waits for them."""
+    ledger, workspace = Ledger(session.workspace), session.workspace
+    results = [Refreshed(change.branch, "superseded", why) for change, why in ledger.superseded]
+    changes = session.placed(c for c in ledger.open_changes if c.pushed or everything)
+    approved = [c for c in changes if has_wiki_moved(workspace, c) and session.is_approved(c)]
+    results += refreshed(session, approved, models)
+    if approved and len(approved) < len(changes):
+        publish(session, [change.branch for change in approved], others="none")
+    results += refreshed(session, (c for c in changes if c not in approved), models)
+    published = publish(session, others="all" if everything else "pushed")
+    explain(session, results)
+    return results, published
+
+
+def refreshed(
+    session: Session, changes: Iterable[Change], models: Callable[[], Models]
+) -> Iterator[Refreshed]:
+    for change in changes:
+        try:
+            yield refresh_one(session.workspace, change, models)
+        except PostponedError:
+            session.postponed.add(change.branch)
+
+
+def explain(session: Session, results: Iterable[Refreshed]) -> None:
+    """Says on each pull request, once, why a refresh left it alone."""
+    for result in (result for result in results if result.outcome == "left alone"):
+        pull = session.pulls.get(result.branch)
+        is_shared = not session.repository.checkout_of(result.branch)
+        if pull and is_shared and not session.has_said(pull, result.reason):
+            session.say(pull, f"Not refreshed. {result.reason}", result.reason)
