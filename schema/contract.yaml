@@ -52,6 +52,7 @@ limits:
   # cost: 0.50
   source_tokens: 1000000
   open_changes: 20
+  # page_words: 2000
 
 # Per million tokens. With prices, reviews show what a change cost.
 # prices: {input: 2.50, output: 10.00}
@@ -63,6 +64,10 @@ lint: {}
 review:
   owners: []
   broad_pages: 15
+
+# If the claims draw on less than this share of a source's lines, the model is asked once
+# more, about the lines with figures or names that it passed over. 0 turns that off.
+coverage: 0.5
 
 # House style, given to the model word for word.
 guidance: ""

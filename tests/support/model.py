@@ -55,9 +55,12 @@ def faithful_plan(request):
     return plan(*({"title": t, "type": "Entity", "claims": claims} for t, claims in pages.items()))
 
 
+def verdicts(*support, findings=()):
+    return {"support": dict(enumerate(support, 1)), "findings": list(findings)}
+
+
 def agreeable_verdicts(request):
-    numbers = re.findall(r"^Claim (\d+) ", request.text, re.MULTILINE)
-    return {"verdicts": [{"claim": int(number), "support": "full"} for number in numbers]}
+    return verdicts(*["full"] * len(re.findall(r"^Claim \d+ ", request.text, re.MULTILINE)))
 
 
 class ScriptedModel:

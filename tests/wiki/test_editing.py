@@ -1,6 +1,6 @@
 import pytest
 
-from wikigate.wiki.body import BodyEdit
+from wikigate.wiki.body import BodyEdit, Rival
 from wikigate.wiki.frontmatter import with_field, with_item_replaced, with_items
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.listings import with_index_entry, with_log_entry
@@ -64,7 +64,7 @@ def test_nothing_is_written_into_a_block_that_was_never_closed():
 def test_a_persons_sentence_is_quoted_by_a_dispute_and_stays_where_it_is():
     before = page("# A\n\nIt is old. Notice is 30 days.\nMore.\n")
     edit = BodyEdit(before)
-    edit.dispute(before.remarks[1], "Notice is 60 days.")
+    edit.dispute(before.remarks[1], Rival("Notice is 60 days."))
     assert edit.result().text == before.text + (
         "\n> [!WARNING]\n> Sources disagree.\n> - Notice is 30 days.\n> - Notice is 60 days.\n"
     )

@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikigate.contract.forms import read_yaml
+from wikigate.contract.yaml_text import read_yaml
 from wikigate.wiki.frontmatter import to_yaml
 from wikigate.wiki.layout import Layout, name_key, relative_link, slugify
 from wikigate.wiki.markup import PARSER, escape, one_line, plain

@@ -77,6 +77,7 @@ pages = st.fixed_dictionaries(
 
 def markup_in(text):
     options = pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_TABLES
+    text = re.sub(r"(?m)^>   \*\(filed [\d-]+\)\*", "", text)
     html = pyromark.html(
         text.split("\n---", 1)[-1] if text.startswith("---") else text, options=options
     )

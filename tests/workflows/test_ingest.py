@@ -3,7 +3,7 @@ import os
 import pytest
 import yaml
 
-from tests.support.model import KEY, Reply, faithful_plan, plan
+from tests.support.model import KEY, Reply, faithful_plan, plan, verdicts
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, Team, page
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
@@ -175,8 +175,8 @@ def test_the_judge_finds_a_contradiction_on_another_page(team, model):
     team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
     text = "Halden Foods can end the Northwind Freight agreement without any written notice."
     model.queued["plan"].append(plan(page("Halden Foods", (2, text))))
-    verdict = {"claim": 1, "support": "full", "relation": "contradicts", "existing": 1}
-    model.queued["verdicts"].append({"verdicts": [verdict]})
+    verdict = {"claim": 1, "relation": "contradicts", "existing": 1}
+    model.queued["verdicts"].append(verdicts("full", findings=[verdict]))
     team.ingest_and_merge({"raw/call.md": text})
     block = team.read(NORTHWIND).split("> [!WARNING]\n> Sources disagree.\n")[1].split("\n\n")[0]
     assert "90 days" in block and "without any written notice" in block

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.model import KEY, Reply, faithful_plan, plan
+from tests.support.model import KEY, Reply, plan, verdicts
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, page
 
 NOTICE = "Northwind Freight requires 90 days' written notice to end the agreement."
@@ -51,7 +51,14 @@ def test_a_true_sentence_citing_the_wrong_line_is_cited_rightly(ingest):
 
 @pytest.mark.parametrize(
     "text",
-    [f"[4] {NOTICE}", f"<p>{NOTICE}</p>", f"- **{NOTICE}**", f"[{NOTICE}](https://example.com)"],
+    [
+        f"[4] {NOTICE}",
+        f"<p>{NOTICE}</p>",
+        f"- **{NOTICE}**",
+        f"({NOTICE})",
+        f'"{NOTICE}"',
+        f"[{NOTICE}](https://example.com)",
+    ],
 )
 def test_line_prefixes_and_markup_do_not_reach_the_page(ingest, text):
     _, written = ingest(plan(page("Northwind Freight", (4, text))))
@@ -85,22 +92,20 @@ def test_an_instruction_in_the_source_is_shown_and_never_filed(ingest, model):
     assert INJECTION in change["omissions"][0]["what"]
 
 
-def test_the_judge_rejects_doubts_and_cannot_skip_unnoticed(ingest, model):
-    verdicts = [
-        {"claim": 1, "support": "none", "reason": "misread"},
-        {"claim": 2, "support": "partial"},
-    ]
-    model.queued["verdicts"].append({"verdicts": [*verdicts, {"claim": 4, "support": "full"}]})
-    change, written = ingest(faithful_plan)
-    assert "three-year" not in written
+def test_the_judge_rejects_and_doubts_and_may_not_skip_a_claim(ingest, model):
+    claims = (4, NOTICE), (5, "Northwind Freight has to complete 98.5% of deliveries on time.")
+    ruled = verdicts("none", "partial", findings=[{"claim": 1, "reason": "misread"}])
+    model.queued["verdicts"] += [verdicts("full"), ruled]
+    change, written = ingest(plan(page("Northwind Freight", *claims)))
+    assert "90 days" not in written and "98.5%" in written
     assert change["left_out"][0]["reasons"] == ["the judge: misread"]
-    assert ["90 days" in claim["text"] for claim in change["doubtful"]] == [True, False]
+    assert [claim["text"] for claim in change["doubtful"]] == [claims[1][1]]
 
 
 def test_a_judge_cannot_hang_a_citation_on_a_different_claim(team, model):
     team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
-    verdict = {"claim": 1, "support": "full", "relation": "repeats", "existing": 1}
-    model.queued["verdicts"].append({"verdicts": [verdict]})
+    verdict = {"claim": 1, "relation": "repeats", "existing": 1}
+    model.queued["verdicts"].append(verdicts("full", findings=[verdict]))
     team.ingest_and_merge(
         {"raw/note.md": "Northwind Freight must complete deliveries in clean vans."}
     )
@@ -127,7 +132,7 @@ FAULTS = {
     "cut off but valid": Reply(WHOLE, finish_reason="length"),
     "cut off unannounced": Reply(WHOLE[:90]),
     "wrong shape": Reply('{"pages": [{"title": 5}]}'),
-    "nothing in it": Reply('{"pages": [], "verdicts": []}'),
+    "nothing in it": Reply('{"pages": [], "support": {}}'),
     "prompt cut silently": Reply(WHOLE, prompt_tokens=20),
     "server error": Reply(status=500),
     "rate limit": Reply(status=429),

@@ -16,6 +16,7 @@ from wikigate.wiki.frontmatter import with_items
 from wikigate.wiki.layout import relative_link
 from wikigate.wiki.listings import EMPTY_LOG, with_log_entry
 from wikigate.wiki.markup import escape, link
+from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Edits
 
 
@@ -28,6 +29,7 @@ class Outcome:
     placements: list[Placement]
     created: list[PageInfo]
     updated: list[PageInfo]
+    new_aliases: dict[str, list[str]]
     log_entry: str
 
 
@@ -47,7 +49,8 @@ def apply(
         kind, lost = take_evidence(draft, entry, evidence.get(entry.path) if entry.blob else None)
         withdrawn += lost
         if entry.plan:
-            placements += Filing(draft, entry.plan, evidence[entry.path], stamp).file()
+            arranges = record.workflow == "ingest"
+            placements += Filing(draft, entry.plan, evidence[entry.path], stamp, arranges).file()
         headlines.append((kind, _source_in_log(draft, entry)))
 
     pages = draft.edited_pages
@@ -63,7 +66,13 @@ def apply(
     draft.write(layout.log, log)
     record = record.model_copy(update={"withdrawn": tuple(withdrawn)})
     edits = {**draft.edits(), record.path(layout): record.serialize()}
-    return Outcome(record, edits, placements, created, updated, entry_text)
+    aliases = {page.path: _new_aliases(draft, page) for page in pages}
+    return Outcome(record, edits, placements, created, updated, aliases, entry_text)
+
+
+def _new_aliases(draft: Draft, page: PageInfo) -> list[str]:
+    before = Page.read(draft.catalog.snapshot, page.path, draft.layout)
+    return [alias for alias in page.aliases if not before or alias not in before.texts("aliases")]
 
 
 def take_evidence(

@@ -12,6 +12,7 @@ from wikigate.wiki.listings import ROOT_INDEX, with_index_description, with_inde
 from wikigate.wiki.markup import escape
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import read_text, to_bytes
+from wikigate.wiki.subjects import is_same_subject
 
 
 class Draft:
@@ -49,20 +50,25 @@ class Draft:
         wanted = {path: None if t is None else to_bytes(t) for path, t in self._texts.items()}
         return {p: data for p, data in wanted.items() if data != self.catalog.snapshot.read(p)}
 
-    def is_subject(self, page: PageInfo) -> bool:
-        page_type = self.contract.type_named(page.type)
+    def is_subject_type(self, name: str) -> bool:
+        page_type = self.contract.type_named(name)
         return page_type is None or page_type in self.contract.subject_types
+
+    def is_subject(self, page: PageInfo) -> bool:
+        return self.is_subject_type(page.type)
 
     def subject(self, title: str, aliases: tuple[str, ...] = ()) -> PageInfo | None:
         """The page with this title or alias; failing that, one whose title is among `aliases`."""
         for name in (title, *aliases):
-            key = name_key(name)
-            pages = list(filter(self.is_subject, [*self.catalog.named(name), *self.edited_pages]))
-            found = [page for page in pages if name_key(page.title) == key]
-            if name == title:
-                found += [page for page in pages if key in map(name_key, page.aliases)]
+            pages = filter(self.is_subject, [*self.catalog.named(name), *self.edited_pages])
+            found = [
+                (name_key(known) != name_key(name), known != page.title, position, page)
+                for position, page in enumerate(pages)
+                for known in (page.title, *(page.aliases if name == title else ()))
+                if is_same_subject(known, name)
+            ]
             if found:
-                return found[0]
+                return min(found, key=lambda match: match[:3])[3]
         return None
 
     def summary(self, source: str) -> PageInfo | None:

@@ -1,24 +1,29 @@
 """Files one source's verified plan: its summary page, and claims on the pages of its subjects."""
 
 import posixpath
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Literal
 
+from wikigate.changes.arranging import Arranger
 from wikigate.changes.draft import Draft
 from wikigate.changes.linking import Linker
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
+from wikigate.changes.questions import add_questions
 from wikigate.changes.withdrawing import RETIRED, neutral_description
 from wikigate.sources.evidence import Evidence
-from wikigate.wiki.body import BodyEdit
+from wikigate.wiki.body import BodyEdit, Rival
 from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.claims import Citation, PageClaim, write_marks
+from wikigate.wiki.excerpts import write_excerpt
 from wikigate.wiki.frontmatter import new_frontmatter, with_field, with_items
-from wikigate.wiki.layout import name_key, relative_link, slugify
+from wikigate.wiki.layout import relative_link, slugify
 from wikigate.wiki.markup import escape, link
 from wikigate.wiki.page import Page
 
 PAGE_LIST_HEADING = "Pages"
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 Effect = Literal["added", "disputes", "corroborates", "already there"]
 
 
@@ -32,13 +37,22 @@ class Placement:
     path: str
     effect: Effect
     other: PageClaim | None = None
+    dates: tuple[str, str] = ("", "")
 
 
 class Filing:
+    """`arranges` lets code choose sections; a person's plan keeps its own."""
+
     def __init__(
-        self, draft: Draft, plan: CheckedPlan, evidence: Evidence, stamp: dict[str, str]
+        self,
+        draft: Draft,
+        plan: CheckedPlan,
+        evidence: Evidence,
+        stamp: dict[str, str],
+        arranges: bool,
     ) -> None:
         self._draft, self._plan, self._evidence, self._stamp = draft, plan, evidence, stamp
+        self._arranges = arranges
         self._source = plan.source
         self._evidence_path = draft.layout.evidence_of(plan.source)
         self._placements: list[Placement] = []
@@ -59,6 +73,7 @@ class Filing:
         for page, target in targets:
             self._write_claims(page, target.path, subjects)
         self._list_pages([target for _, target in targets if target.path != self._summary.path])
+        add_questions(draft, self._plan.questions, self._summary, self._stamp)
         return self._placements
 
     def _summary_page(self, plan: CheckedPage | None) -> PageInfo:
@@ -72,7 +87,7 @@ class Filing:
         description = plan.description or source_description(self._source)
         plan = plan.model_copy(update={"title": title, "description": description})
         resource = relative_link(path, self._source)
-        entry = {"id": _stem(path), "resource": resource, "title": title}
+        entry = self._source_entry(_stem(path), resource, title)
         return self._create(path, page_type, plan, {"resource": resource, "sources": [entry]})
 
     def _subject_page(self, plan: CheckedPage) -> PageInfo:
@@ -103,40 +118,61 @@ class Filing:
         self._draft.list_in_index(page, page_type)
         return PageInfo.of(page)
 
+    def _source_entry(self, label: str, resource: str, title: str) -> dict[str, str]:
+        dated = {"last_modified": self._plan.date} if self._plan.date else {}
+        return {"id": label, "resource": resource, "title": title, **dated}
+
     def _write_claims(self, plan: CheckedPage, path: str, subjects: list[PageInfo]) -> None:
-        page = self._draft.page(path)
+        page, claims = self._draft.page(path), [claim for claim in plan.claims if claim.is_written]
         edit, linker, label = BodyEdit(page), Linker(page, subjects), self._label(page)
+        arranger = Arranger(page, claims)
         present = {claim.id: claim for claim in reversed(page.claims)}
-        written: set[str] = set()
-        for claim in filter(lambda claim: claim.is_written, plan.claims):
+        for claim in claims:
             citation = Citation(self._evidence_path, claim.lines, label)
             marks = write_marks(path, citation, self._evidence)
             same = present.get(claim.id) or present.get(claim.corroborates)
             rival = page.statement(claim.disputes) if claim.disputes else None
-            effect: Effect
-            if claim.id in written or (same and same.cited(self._evidence_path)):
-                effect = "already there"
+            placement = Placement(self._source, plan, claim, path, "added", same or rival)
+            line = "" if same else (claim.markdown or linker.linked(escape(claim.text))) + marks
+            if same and same.cited(self._evidence_path):
+                placement = replace(placement, effect="already there")
             elif same:
-                effect = "corroborates"
+                placement = replace(placement, effect="corroborates")
                 if edit.marks_of(same) == same.marks:
                     edit.set_marks(same, same.marks + marks)
+            elif rival:
+                dates = self._own_date(), self._date_of(rival)
+                placement = replace(placement, effect="disputes", dates=dates)
+                winner = {claim.id: "new", rival.id: "old"}.get(claim.preferred, "")
+                edit.dispute(rival, Rival(line, *dates, winner))
             else:
-                effect = "disputes" if rival else "added"
-                line = (claim.markdown or linker.linked(escape(claim.text))) + marks
-                if rival:
-                    winner = {claim.id: "new", rival.id: "old"}.get(claim.preferred, "")
-                    edit.dispute(rival, line, winner)
-                else:
-                    edit.add(
-                        "" if name_key(claim.section) == name_key(page.title) else claim.section,
-                        line,
-                    )
-            written.add(claim.id)
-            self._placements.append(
-                Placement(self._source, plan, claim, path, effect, same or rival)
-            )
+                is_free = self._arranges and not claim.markdown
+                section = arranger.arranged(claim) if is_free else arranger.as_planned(claim)
+                quoted = [self._evidence.text(n) for n in claim.excerpt if n in claim.lines]
+                edit.add(section, line, write_excerpt(quoted) if quoted else ())
+            self._placements.append(placement)
         if (edited := edit.result()).text != page.text:
             self._draft.save(self._with_bookkeeping(edited, plan, label))
+
+    def _own_date(self) -> str:
+        return f"dated {self._plan.date}" if self._plan.date else f"filed {self._stamp['at'][:10]}"
+
+    def _date_of(self, claim: PageClaim) -> str:
+        """The date that its latest source gives itself, or else the day that source was filed."""
+        sources = (self._draft.layout.source_of(cited.evidence) for cited in claim.citations)
+        dates = []
+        for summary in filter(None, map(self._draft.summary, sources)):
+            page = self._draft.page(summary.path)
+            dated = [("dated", entry.get("last_modified")) for entry in page.sources[:1]]
+            filed = [
+                ("filed", stamp.get("at"))
+                for stamp in page.values("generated")
+                if isinstance(stamp, dict)
+            ]
+            dates += [(str(day)[:10], kind) for kind, day in dated + filed if _DAY.match(str(day))][
+                :1
+            ]
+        return " ".join(reversed(max(dates))) if dates else ""
 
     def _label(self, page: Page) -> str:
         """The footnote label that the page has for this source, or one that it does not use."""
@@ -165,13 +201,13 @@ class Filing:
         if page.field("description") == RETIRED:
             page = with_field(self._draft.described(page, _description(plan)), "status", None)
         if page.path != self._summary.path:
-            known = set(map(name_key, [page.title, *page.texts("aliases")]))
-            names = {name_key(name): name for name in (plan.title, *plan.aliases)}
+            known = set(map(str.casefold, [page.title, *page.texts("aliases")]))
+            names = {name.casefold(): name for name in (plan.title, *plan.aliases)}
             page = with_items(page, "aliases", [n for key, n in names.items() if key not in known])
         page = with_items(page, "tags", [tag for tag in plan.tags if tag not in page.texts("tags")])
         page = with_field(page, "generated", self._stamp)
         if not any(entry.get("id") == label for entry in page.sources):
-            entry = {"id": label, "resource": resource, "title": self._summary.title}
+            entry = self._source_entry(label, resource, self._summary.title)
             page = with_items(page, "sources", [entry])
         return page
 

@@ -11,6 +11,7 @@ from wikigate.wiki.claims import claim_id
 
 Verdict = Literal["supported", "doubtful", "unsupported"]
 MAX_CITED_LINES = 12
+MAX_EXCERPT_LINES = 60
 
 
 def _line_numbers(value: Any) -> Any:
@@ -18,7 +19,7 @@ def _line_numbers(value: Any) -> Any:
     numbers: list[Any] = []
     for item in value if isinstance(value, list | tuple) else str(value).split(","):
         span = re.fullmatch(r"\s*(\d{1,9})\s*[-–]\s*(\d{1,9})\s*", str(item))
-        if span and 0 <= int(span[2]) - int(span[1]) < MAX_CITED_LINES:
+        if span and 0 <= int(span[2]) - int(span[1]) < MAX_EXCERPT_LINES:
             numbers += range(int(span[1]), int(span[2]) + 1)
         else:
             numbers.append(item)
@@ -37,6 +38,7 @@ class Claim(Form):
     text: str = Field(description="One sentence of plain text.")
     lines: LineNumbers = Field(description="The evidence lines that support it.")
     section: str = Field(default="", description="The heading to file it under; none for the lead.")
+    excerpt: LineNumbers = Field(default=(), description="Table rows or code to copy under it.")
     corroborates: str = Field(
         default="", description="The id or text of a claim that says the same."
     )
@@ -60,6 +62,7 @@ class Plan(Form):
     """What one source adds to the wiki. A page of the summary type is the source's summary."""
 
     source: str = Field(description="The source's path, such as raw/memo.md.")
+    date: str = Field(default="", description="The date that the source gives itself.")
     pages: tuple[PagePlan, ...] = ()
     questions: Texts = Field(
         default=(), description="What the source leaves open, for the reviewer."

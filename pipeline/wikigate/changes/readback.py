@@ -10,8 +10,7 @@ from wikigate.changes.record import Record
 from wikigate.checks.claims import check_claim
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.claims import PageClaim, quote_hash
-from wikigate.wiki.layout import name_key
-from wikigate.wiki.page import DISPUTE_ITEM, DISPUTE_OPENING, SETTLED_OPENING, Page
+from wikigate.wiki.page import DISPUTE_ITEM, Page, frames_dispute
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def _skeleton(page: Page, evidence_paths: set[str]) -> list[str]:
     own = {c.row for c in page.claims if evidence_paths >= {x.evidence for x in c.citations}}
     own -= {remark.row for remark in page.remarks}
     lines = (line.rstrip() for row, line in enumerate(page.lines) if row not in own)
-    kept = (line for line in lines if line and line not in DISPUTE_OPENING + SETTLED_OPENING)
+    kept = (line for line in lines if line and not frames_dispute(line))
     return [line.removeprefix(DISPUTE_ITEM) for line in kept]
 
 
@@ -121,5 +120,8 @@ def _as_placed(
     section = page.edited.section_of(found.row)
     if placement.effect == "disputes":
         return claim.model_copy(update={"disputes": "", "preferred": "", "section": section})
-    is_moved = name_key(section) != name_key(claim.section)
-    return claim.model_copy(update={"section": section}) if is_moved else claim
+    was = page.written.statement(placement.claim.id)
+    if was and page.written.section_of(was.row) == section and not claim.markdown:
+        return claim
+    # With its wording set, a claim is filed where the reviewer has it and nowhere else.
+    return claim.model_copy(update={"section": section, "markdown": found.markdown})

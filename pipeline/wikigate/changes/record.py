@@ -27,6 +27,9 @@ class SourceEntry(Form):
     reader: str = ""
     lines: tuple[int, int] = Field(default=(0, 0), description="The first and last line covered.")
     total_lines: int = 0
+    unchanged: tuple[tuple[int, int], ...] = Field(
+        default=(), description="In a correction, the stretches that were not planned again."
+    )
     moved_from: str = ""
     warnings: tuple[str, ...] = ()
     secrets: tuple[str, ...] = Field(default=(), description="The kinds that were redacted.")
@@ -69,6 +72,7 @@ class Usage(Form):
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0
+    coverage_tokens: int = Field(default=0, description="How many went on second passes.")
     cost: float | None = None
 
     @property
@@ -81,6 +85,7 @@ class Usage(Form):
             calls=self.calls + other.calls,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
+            coverage_tokens=self.coverage_tokens + other.coverage_tokens,
             seconds=round(self.seconds + other.seconds, 2),
             cost=round((self.cost or 0) + (other.cost or 0), 6) if priced else None,
         )

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from wikigate.changes.apply import Outcome
+from wikigate.changes.coverage import coverage_of
 from wikigate.changes.filing import Placement, source_title
-from wikigate.changes.plan import CheckedClaim, Note
+from wikigate.changes.plan import CheckedClaim, CheckedPlan, Note
 from wikigate.changes.record import Record, SourceEntry
 from wikigate.changes.withdrawing import RETIRED
 from wikigate.contract.model import Contract
 from wikigate.finding import Finding, errors_in
-from wikigate.phrases import counted
+from wikigate.phrases import clipped, counted
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.claims import anchor, runs
 from wikigate.wiki.layout import Layout
@@ -19,6 +20,7 @@ from wikigate.wiki.markup import plain
 from wikigate.wiki.snapshot import Snapshot, read_text
 
 LABEL_PREFIX = "wikigate"
+_GAPS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class ClaimReport:
     effect: str = "left out"
     other: "ClaimReport | None" = None
     preferred: str = ""
+    date: str = ""
+    excerpt_lines: int = 0
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,18 @@ class PageReport:
     title: str
     state: Literal["new", "updated", "retired"]
     description: str
+    new_aliases: list[str]
     claims: list[ClaimReport]
+
+
+@dataclass(frozen=True)
+class CoverageReport:
+    """`gaps` quotes the longest stretches that no claim draws on."""
+
+    source: str
+    lines: int
+    used: int
+    gaps: list[Quote]
 
 
 @dataclass(frozen=True)
@@ -65,6 +80,7 @@ class Report:
     doubts: list[Note]
     left_out: list[ClaimReport]
     omissions: list[Note]
+    coverage: list[CoverageReport]
     questions: list[str]
     log_entry: str
     findings: list[Finding]
@@ -96,6 +112,7 @@ def build_report(
             if page.description == RETIRED
             else "updated",
             page.description,
+            outcome.new_aliases[page.path],
             [claim for path, claim in placed if path == page.path],
         )
         for page in [*outcome.updated, *outcome.created]
@@ -132,6 +149,7 @@ def build_report(
         doubts=doubts,
         left_out=left_out,
         omissions=omissions,
+        coverage=[quotes.coverage(entry, entry.plan) for entry in record.sources if entry.plan],
         questions=[question for plan in plans for question in plan.questions],
         log_entry=plain(outcome.log_entry),
         findings=[finding for finding in findings if finding.rule != "contradiction"],
@@ -189,11 +207,29 @@ class _Quotes:
         quotes = self._of(self._layout.evidence_of(source), claim.lines)
         return ClaimReport(claim.id, claim.text, page, claim.verdict, reasons, quotes)
 
+    def coverage(self, entry: SourceEntry, plan: CheckedPlan) -> CoverageReport:
+        path = self._layout.evidence_of(entry.path)
+        skipped = {n for first, last in entry.unchanged for n in range(first, last + 1)}
+        numbers = (n for n in range(entry.lines[0], entry.lines[1] + 1) if n not in skipped)
+        coverage = coverage_of(plan, self._evidence[path], numbers)
+        longest = sorted(runs(coverage.unused), key=lambda run: run[0] - run[1])[:_GAPS_SHOWN]
+        gaps = self._of(path, tuple(n for first, last in longest for n in range(first, last + 1)))
+        gaps = [replace(gap, text=clipped(gap.text, 140)) for gap in gaps]
+        return CoverageReport(
+            entry.path, coverage.lines, coverage.lines - len(coverage.unused), gaps
+        )
+
     def placed(self, placement: Placement) -> ClaimReport:
         report, other = self.claim(placement.source, placement.page.title, placement.claim), None
         if old := placement.other:
             quotes = [q for cited in old.citations for q in self._of(cited.evidence, cited.lines)]
             other = ClaimReport(old.id, old.text, report.page, "supported", [], quotes, "existing")
+            other = replace(other, date=placement.dates[1])
         return replace(
-            report, effect=placement.effect, other=other, preferred=placement.claim.preferred
+            report,
+            effect=placement.effect,
+            other=other,
+            preferred=placement.claim.preferred,
+            date=placement.dates[0],
+            excerpt_lines=len(placement.claim.excerpt),
         )

@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from wikigate.changes.draft import Draft
+from wikigate.changes.questions import remove_questions
 from wikigate.changes.record import Withdrawal
 from wikigate.checks.claims import check_claim
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.body import BodyEdit
 from wikigate.wiki.claims import FOOTNOTE, PageClaim, other_marks, write_marks
+from wikigate.wiki.excerpts import excerpt_rows
 from wikigate.wiki.frontmatter import with_field, with_item_replaced
 from wikigate.wiki.layout import relative_link
 from wikigate.wiki.markup import link
@@ -57,9 +59,11 @@ def move_citations(
 ) -> list[Withdrawal]:
     """`new` is the evidence that replaces the source's own, perhaps under another path."""
     withdrawn = []
-    summary = draft.summary(source)
+    summary, old = draft.summary(source), draft.evidence(source)
+    if summary and new is None:
+        remove_questions(draft, summary)
     for path in sorted({*draft.citing(source), *([summary.path] if summary else [])}):
-        page, lost = _with_citations_moved(draft.page(path), source, new, relocate)
+        page, lost = _with_citations_moved(draft.page(path), source, old, new, relocate)
         is_summary = summary is not None and path == summary.path
         page = _with_references_updated(page, source, new, is_summary, draft.page(path))
         if (is_summary and new is None) or (lost and not is_summary and _is_empty(page)):
@@ -74,8 +78,12 @@ def move_citations(
     return withdrawn
 
 
+def quoted_lines(evidence: Evidence | None, numbers: Iterable[int]) -> set[str]:
+    return {evidence.text(n) for n in numbers if evidence.is_citable(n)} if evidence else set()
+
+
 def _with_citations_moved(
-    page: Page, source: str, new: Evidence | None, relocate: Relocation
+    page: Page, source: str, before: Evidence | None, new: Evidence | None, relocate: Relocation
 ) -> tuple[Page, list[Withdrawal]]:
     layout, edit, lost = page.layout, BodyEdit(page), []
     evidence = layout.evidence_of(source)
@@ -84,7 +92,11 @@ def _with_citations_moved(
         if old is None:
             continue
         others = other_marks(claim.marks, page.path, layout, old)
-        if new and (lines := relocate(claim, claim.cited(evidence))):
+        lines = relocate(claim, claim.cited(evidence)) if new else ()
+        if not excerpt_rows(page, claim, quoted_lines(new, lines)):
+            for row in excerpt_rows(page, claim, quoted_lines(before, claim.cited(evidence))):
+                edit.replace_row(row)
+        if new and lines:
             moved = replace(old, evidence=layout.evidence_of(new.path), lines=lines)
             marks = write_marks(page.path, moved, new)
             if marks not in claim.marks:

@@ -3,17 +3,15 @@
 import difflib
 import json
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from wikigate.contract.yaml_text import read_yaml, yaml_mistake
 from wikigate.errors import UsageError
 
-MAX_NESTING = 30
-MAX_ALIASES = 20
-_NULLS = {"", "~", "null", "Null", "NULL"}
 # JSON spells an emoji as two escapes, which YAML does not accept.
 _SURROGATE_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 
@@ -44,53 +42,8 @@ class UnknownKeyError(ValueError):
         self.key = key
 
 
-class _TextLoader(yaml.CBaseLoader):
-    """Keeps every scalar as text, so that `no`, `1.10` and `2026-13-45` stay what was typed."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise _mistake(f"the key {key.value} is given twice", key.start_mark)
-            seen.add(str(key.value))
-        node.value = [(key, value) for key, value in node.value if not _is_null(value)]
-        return super().construct_mapping(node, deep)
-
-
-def _is_null(node: yaml.Node) -> bool:
-    return isinstance(node, yaml.ScalarNode) and not node.style and node.value in _NULLS
-
-
-def _mistake(problem: str, mark: Any) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
-
-
 def _field_name(key: object) -> str:
     return str(key).strip().lower().replace("-", "_").replace(" ", "_")
-
-
-def read_yaml(text: str) -> Any:
-    """Raises `yaml.YAMLError`. The limits come first because the C loader recurses without any."""
-    depth = aliases = 0
-    if "*" in text or sum(map(text.count, "[{-:?")) > 500:
-        for event in yaml.parse(text, yaml.CBaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            aliases += isinstance(event, yaml.AliasEvent)
-            if depth > MAX_NESTING or aliases > MAX_ALIASES:
-                limits = f"over {MAX_NESTING} levels of nesting or {MAX_ALIASES} aliases"
-                raise _mistake(limits, event.start_mark)
-    try:
-        return yaml.load(text, _TextLoader)
-    except RecursionError:
-        raise yaml.YAMLError(f"over {MAX_NESTING} levels of nesting") from None
-
-
-def yaml_mistake(error: yaml.YAMLError) -> tuple[int, str]:
-    """The 1-based line of a syntax error, and what is wrong there."""
-    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return error.problem_mark.line + 1, str(error.problem)
-    return 1, str(error).splitlines()[0]
 
 
 FormT = TypeVar("FormT", bound=Form)

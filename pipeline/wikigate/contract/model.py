@@ -17,9 +17,9 @@ from pydantic import (
 )
 
 from wikigate.contract.forms import Form, UnknownKeyError
+from wikigate.contract.paths import CHANGELOG_PATH as CHANGELOG_PATH
+from wikigate.contract.paths import CONTRACT_PATH as CONTRACT_PATH
 
-CONTRACT_PATH = "schema/contract.yaml"
-CHANGELOG_PATH = "schema/CHANGELOG.md"
 FIELDS_CODE_WRITES = ("type", "title", "description", "generated", "sources")
 
 
@@ -29,7 +29,7 @@ def _lowered(value: Any) -> Any:
 
 def _plain_folder(folder: str) -> str:
     folder = folder.replace("\\", "/").removeprefix("./").rstrip("/")
-    if not all(re.fullmatch(r"\w[\w .-]*", part) for part in folder.split("/")):
+    if folder != "." and not all(re.fullmatch(r"\w[\w .-]*", part) for part in folder.split("/")):
         raise ValueError("should be a folder inside the repository, such as wiki or docs/wiki")
     return folder
 
@@ -56,13 +56,14 @@ OPERATION_MEANINGS: dict[Operation, str] = {
 
 class Folders(Form):
     sources: Folder = "raw"
-    wiki: Folder = "wiki"
+    wiki: Folder = Field(default="wiki", description="`.` if the pages start at the top.")
 
     @model_validator(mode="after")
     def _apart(self) -> Self:
-        folders = sorted(f"{name.casefold()}/" for name in (self.sources, self.wiki, "schema"))
-        if folders[1].startswith(folders[0]) or folders[2].startswith(folders[1]):
-            raise ValueError("sources, wiki and schema must be separate folders, none in another")
+        sources, wiki = (f"{name.casefold()}/" for name in (self.sources, self.wiki))
+        in_schema = any(name.startswith("schema/") for name in (sources, wiki))
+        if wiki.startswith(sources) or in_schema or self.sources == ".":
+            raise ValueError("sources, wiki and schema must be separate folders")
         return self
 
 
@@ -103,6 +104,7 @@ class Limits(Form):
     )
     cost: PositiveFloat | None = Field(default=None, description="Money per change; needs prices.")
     source_tokens: PositiveInt = Field(default=1_000_000, description="The longest source to plan.")
+    page_words: PositiveInt | None = Field(default=None, description="Lint reports longer pages.")
     open_changes: PositiveInt = Field(default=20, description="Pull requests open at one time.")
 
 
@@ -158,6 +160,12 @@ class Contract(Form):
         Field(default={}, description="Severity by lint rule.")
     )
     review: Review = Field(default_factory=Review)
+    coverage: float = Field(
+        default=0.5,
+        ge=0,
+        le=1,
+        description="Below this share of lines cited, the model is asked again.",
+    )
     guidance: str = Field(default="", description="House style, given to the model word for word.")
 
     @field_validator("page_types")

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from wikigate.changes.plan import CheckedPlan
 from wikigate.changes.record import Usage
 from wikigate.contract.model import Contract
+from wikigate.planning.citing import refused
+from wikigate.planning.joining import joined
 from wikigate.planning.meter import exceeded_budget
 from wikigate.planning.pipeline import PlannedPart
-from wikigate.planning.verifying import joined, refused
 
 
 def exceeded_limit(plans: Sequence[CheckedPlan], usage: Usage, contract: Contract) -> str | None:

@@ -3,6 +3,7 @@
 from wikigate.changes.record import Usage
 from wikigate.contract.model import Contract
 from wikigate.errors import RefusedError
+from wikigate.planning.replies import Replies
 
 
 def estimate_tokens(text: str) -> int:
@@ -20,8 +21,10 @@ def exceeded_budget(usage: Usage, contract: Contract) -> str | None:
 
 
 class Meter:
-    def __init__(self, contract: Contract) -> None:
-        self._contract = contract
+    """`replies` holds calls that an earlier run finished and paid for."""
+
+    def __init__(self, contract: Contract, replies: Replies | None = None) -> None:
+        self._contract, self.replies = contract, replies
         self.usage = Usage()
 
     def require(self, input_tokens: int) -> None:
@@ -35,6 +38,14 @@ class Meter:
 
     def add(self, input_tokens: int, output_tokens: int, seconds: float) -> None:
         self.usage += self._call(input_tokens, output_tokens, seconds)
+
+    def spent_since(self, before: Usage) -> tuple[int, int, float]:
+        """What `add` takes."""
+        return (
+            self.usage.input_tokens - before.input_tokens,
+            self.usage.output_tokens - before.output_tokens,
+            self.usage.seconds - before.seconds,
+        )
 
     def _call(self, input_tokens: int, output_tokens: int, seconds: float) -> Usage:
         return Usage(

@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,7 +26,10 @@ ATTEMPTS = 3
 DEFAULT_ENDPOINT = "https://api.openai.com/v1"
 # No tokenizer packs prose this tightly, so a lower count means that the prompt was cut.
 _MOST_CHARACTERS_PER_TOKEN = 6
-_TOO_LONG = re.compile(r"context.{0,20}(length|size|window)|too (long|many tokens)", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"context.{0,20}(length|size|window)|too (long|many tokens)|token count.*exceeds", re.IGNORECASE
+)
+_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
 
 Answer = TypeVar("Answer")
@@ -101,7 +105,13 @@ class Model:
             {"role": "system", "content": instructions},
             {"role": "user", "content": question},
         ]
-        messages, problem = opening, ""
+        messages, problem, before = opening, "", meter.usage
+        request = self.endpoint, self.name, self.options, opening, schema
+        if meter.replies and (kept := meter.replies.recall(request)):
+            with suppress(ValueError, LookupError, TypeError):
+                answer = read(kept["reply"])
+                meter.add(*kept["spent"])
+                return answer
         for _ in range(ATTEMPTS):
             reply = self._complete(messages, schema, meter)
             if not reply:
@@ -109,9 +119,13 @@ class Model:
                 continue
             try:
                 fenced = _FENCED.fullmatch(reply)
-                return read(json.loads(fenced[1] if fenced else reply))
+                answer = read(data := json.loads(fenced[1] if fenced else reply))
             except (ValueError, RecursionError) as error:
                 problem = _problem_with(error)
+            else:
+                if meter.replies:
+                    meter.replies.keep(request, {"reply": data, "spent": meter.spent_since(before)})
+                return answer
             correction = f"That reply is invalid: {problem}. Send the whole JSON again, corrected."
             messages = [
                 *opening,
@@ -135,7 +149,10 @@ class Model:
                 "Check OPENAI_BASE_URL, which usually ends in /v1, then try again."
             )
         message, reason = choices[0].message, choices[0].finish_reason
-        reply = message.content.strip() if isinstance(message.content, str) else ""
+        # Some servers leave a reasoning model's thoughts in the content.
+        reply = _THOUGHTS.sub(
+            "", message.content if isinstance(message.content, str) else ""
+        ).strip()
         read_tokens = getattr(usage, "prompt_tokens", 0) or estimate_tokens(sent)
         written_tokens = getattr(usage, "completion_tokens", 0) or estimate_tokens(reply)
         meter.add(read_tokens, written_tokens, time.monotonic() - started)
@@ -166,7 +183,9 @@ class Model:
                 extra_body=self.options,
             )
         except openai.APIStatusError as error:
-            raise self._explained(error.status_code, self._safe(error.message)) from None
+            raise self._explained(
+                error.status_code, self._safe(f"{error.status_code} {error.response.text}")
+            ) from None
         except (openai.APIError, ValueError) as error:
             raise ServiceError(
                 f"No answer from the model endpoint: {self._safe(error)} "

@@ -1,5 +1,6 @@
 """Asks a model for the plan of one part of a source."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,8 +11,9 @@ from wikigate.planning.meter import Meter
 from wikigate.planning.model import Model
 from wikigate.planning.shapes import NUMBER, TEXT, Schema, list_of, object_of, one_of, sketch
 from wikigate.sources.evidence import Evidence
-from wikigate.wiki.catalog import PageInfo
+from wikigate.wiki.page import Page
 
+_PAGES_IN_DETAIL = 6
 _INSTRUCTIONS = """\
 You file the facts of a source document into a wiki.
 The wiki's purpose: {purpose}
@@ -27,12 +29,15 @@ Keep every fact that a reader would look up. A subject mentioned in passing gets
 - description: one short sentence on what the subject is.
 - aliases: other names that the source uses for this same subject, or none.
 {tags}\
-- claims: each is one fact, as a full sentence that stands alone and names its subject. \
-"lines" holds the numbers of the lines that state it. Copy numbers, dates and names exactly, and \
-keep every condition and hedge. Add nothing that those lines do not say. "section" is a short \
-heading, or "" for the page's opening facts.
-"summary" gives the document's own title, a description, and its one to three main points.
-"questions" lists what the source leaves open, if anything.
+- claims: first what the subject is, then its other facts. Each is one fact, as a full sentence \
+that stands alone and names its subject. "lines" holds the numbers of the lines that state it. \
+Copy numbers, dates and names exactly, and keep every condition and hedge. Add nothing that those \
+lines do not say. "section" is a short heading that several facts share, one of the page's own if \
+it fits, or "" for the opening.
+{excerpts}\
+"summary" gives the document's own title, its date as YYYY-MM-DD if it states one (else ""), a \
+description, and its one to three main points.
+"questions" lists what the source says is undecided or unknown, as questions; usually none.
 
 Write in {language}, in plain text, without markup, links or line numbers in sentences. \
 Use at most {pages} pages and {claims} claims.
@@ -41,7 +46,20 @@ Reply with JSON only, in this shape:
 {shape}"""
 
 
-def reply_schema(contract: Contract) -> Schema:
+_EXCERPTS = """\
+"excerpt" holds the line numbers of a table or of code that should be copied under the claim \
+which introduces it; usually none.
+"""
+_TABLE_OR_CODE = re.compile(r".+: .* \| .+: |\s+\S|[$>] |.*[;{}]$|[\w.]+ ?[=(]|\w+( \S+)* --?\w")
+
+
+def has_excerpts(evidence: Evidence, numbers: Sequence[int]) -> bool:
+    """Prose alone is not offered excerpts, which would cost tokens on every claim."""
+    return any(_TABLE_OR_CODE.match(evidence.text(number)[:300]) for number in numbers)
+
+
+def reply_schema(contract: Contract, excerpts: bool) -> Schema:
+    excerpt = {"excerpt": list_of(NUMBER)} if excerpts else {}
     tags = {"tags": list_of(one_of(contract.tags))} if contract.tags else {}
     page = object_of(
         title=TEXT,
@@ -49,15 +67,15 @@ def reply_schema(contract: Contract) -> Schema:
         description=TEXT,
         aliases=list_of(TEXT),
         **tags,
-        claims=list_of(object_of(lines=list_of(NUMBER), text=TEXT, section=TEXT)),
+        claims=list_of(object_of(lines=list_of(NUMBER), text=TEXT, section=TEXT, **excerpt)),
     )
     points = list_of(object_of(lines=list_of(NUMBER), text=TEXT))
-    summary = object_of(title=TEXT, description=TEXT, claims=points)
-    reply = object_of(summary=summary, pages=list_of(page), questions=list_of(TEXT))
+    summary = object_of(title=TEXT, date=TEXT, description=TEXT, claims=points)
+    reply = object_of(pages=list_of(page), summary=summary, questions=list_of(TEXT))
     return {"title": "plan", **reply}
 
 
-def instructions(contract: Contract) -> str:
+def instructions(contract: Contract, excerpts: bool) -> str:
     """The same for every source, so that endpoints can cache it."""
     types = (
         f"  {name}: {contract.page_types[name].description}" for name in contract.subject_types
@@ -70,18 +88,26 @@ def instructions(contract: Contract) -> str:
         pages=contract.limits.pages,
         claims=contract.limits.claims,
         guidance=f"House style: {contract.guidance.strip()}\n" if contract.guidance else "",
-        shape=sketch(reply_schema(contract)),
+        excerpts=_EXCERPTS * excerpts,
+        shape=sketch(reply_schema(contract, excerpts)),
     )
 
 
-def question(
-    evidence: Evidence, numbers: Sequence[int], known: Sequence[PageInfo], request: str = ""
-) -> str:
-    pages = [
-        f"- {' / '.join([page.title, *page.aliases[:3]])} ({page.type}): "
-        + clipped(page.description, 120)
-        for page in known
-    ]
+def describe(pages: Sequence[Page]) -> list[str]:
+    """A line for each existing page. The closest few also show their headings."""
+    lines = []
+    for position, page in enumerate(pages):
+        names = " / ".join([page.title, *page.texts("aliases")[:3]])
+        sections = [heading.text for heading in page.headings if heading.level > 1][:10]
+        shown = (
+            f" Sections: {'; '.join(sections)}" if sections and position < _PAGES_IN_DETAIL else ""
+        )
+        description = clipped(page.field("description"), 120)
+        lines.append(clipped(f"- {names} ({page.field('type')}): {description}{shown}", 400))
+    return lines
+
+
+def question(evidence: Evidence, numbers: Sequence[int], pages: Sequence[str], request: str) -> str:
     # A later part is hard to read without the title and heading that it falls under.
     headings = [n for n in range(2, numbers[0]) if evidence.lines[n - 1].startswith("#")]
     shown = sorted({*headings[:1], *headings[-1:], *numbers})
@@ -98,7 +124,7 @@ def question(
 
 
 def plan_with_model(
-    model: Model, contract: Contract, source: str, asked: str, meter: Meter
+    model: Model, contract: Contract, source: str, asked: str, excerpts: bool, meter: Meter
 ) -> Plan:
     def read(reply: Any) -> Plan:
         if not isinstance(reply, dict) or "pages" not in reply:
@@ -106,9 +132,10 @@ def plan_with_model(
         summary = reply.get("summary") or {"title": ""}
         if not isinstance(summary, dict) or not isinstance(reply["pages"], list):
             raise ValueError('"summary" must be an object and "pages" a list')
-        pages = [*reply["pages"], {**summary, "type": contract.summary_type}]
+        about = {key: value for key, value in summary.items() if key != "date"}
+        pages = [*reply["pages"], {**about, "type": contract.summary_type}]
         fields = {"source": source, "pages": pages, "questions": reply.get("questions") or ()}
-        plan = Plan.model_validate(fields)
+        plan = Plan.model_validate({**fields, "date": summary.get("date") or ""})
         for page in plan.pages:
             if contract.type_named(page.type) not in (
                 *contract.subject_types,
@@ -119,4 +146,6 @@ def plan_with_model(
                 )
         return plan
 
-    return model.ask(instructions(contract), asked, reply_schema(contract), read, meter)
+    return model.ask(
+        instructions(contract, excerpts), asked, reply_schema(contract, excerpts), read, meter
+    )

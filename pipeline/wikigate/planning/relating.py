@@ -8,7 +8,8 @@ from wikigate.changes.draft import Draft
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.checks.claims import check_claim, compare_claims, content_words
 from wikigate.contract.model import Contract, Workflow
-from wikigate.planning.verifying import forbidden, joined, refused
+from wikigate.planning.citing import forbidden, refused
+from wikigate.planning.joining import joined
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.claims import PageClaim, claim_id
@@ -16,13 +17,12 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Snapshot
 
 RELATED_PAGES = 20
-_CANDIDATES_SHOWN = 3
+_CANDIDATES_SHOWN = 2
 _LEAST_SHARED_WORDS = 2
 _VERDICTS = {
     "full": ("supported", ""),
     "partial": ("doubtful", "the cited lines support only part of it"),
     "none": ("unsupported", "the cited lines do not support it"),
-    "skipped": ("doubtful", "gave no verdict on it"),
 }
 
 
@@ -34,12 +34,16 @@ class Statement:
 
 @dataclass(frozen=True)
 class Case:
-    """A claim that passed the rules, with the wiki's statements that resemble it, closest first."""
+    """A claim that passed the rules, with the wiki's statements that resemble it, closest first.
+
+    `home` is its page's path if that exists, and `neighbours` are the pages that it links to.
+    """
 
     page: CheckedPage
     claim: CheckedClaim
     home: str
     similar: tuple[Statement, ...]
+    neighbours: frozenset[str] = frozenset()
 
     @property
     def candidates(self) -> tuple[Statement, ...]:
@@ -53,9 +57,9 @@ class Ruling:
     `support` is "rules" where there is no judge, and None when a settled claim is compared again.
     """
 
-    support: Literal["full", "partial", "none", "skipped", "rules"] | None
+    support: Literal["full", "partial", "none", "rules"] | None
     reason: str = ""
-    relation: Literal["new", "repeats", "contradicts"] = "new"
+    relation: Literal["none", "repeats", "contradicts"] = "none"
     other: Statement | None = None
 
 
@@ -88,7 +92,9 @@ def cases_in(
         if claim.is_written:
             is_summary = page.type == draft.contract.summary_type
             home = "" if is_summary or page.title not in homes else homes[page.title].path
-            cases.append(Case(page, claim, home, _resembling(claim, home, statements)))
+            names_it = home and page.title.split()[0] in claim.text
+            neighbours = frozenset(draft.page(home).linked_paths if names_it else ())
+            cases.append(Case(page, claim, home, _resembling(claim, home, statements), neighbours))
     return cases
 
 
@@ -106,7 +112,9 @@ def _resembling(
         shared, is_home = len(words & theirs), statement.page.path == home
         if is_home and statement.claim.id in named:
             scored.append((10.0, statement))
-        elif shared >= _LEAST_SHARED_WORDS + (not is_home):
+        elif shared >= _LEAST_SHARED_WORDS + (not is_home) or (
+            shared and compare_claims(claim.text, statement.claim.text) == "contradicts"
+        ):
             scored.append((shared / len(words | theirs) * (1 + is_home), statement))
     return tuple(statement for _, statement in sorted(scored, key=lambda pair: -pair[0])[:20])
 
@@ -131,7 +139,8 @@ def settle(
         staying: CheckedClaim | None = claim
         if rival and rival.page.path != case.home:
             is_summary = case.page.type == contract.summary_type
-            staying = claim.model_copy(update={"disputes": ""}) if is_summary else None
+            stays = is_summary or workflow == "apply"
+            staying = claim.model_copy(update={"disputes": ""}) if stays else None
             if not is_summary or rival.claim.id not in disputed:
                 arrivals.append(CheckedPage(title=rival.page.title, claims=(claim,)))
         disputed.add(claim.disputes)
@@ -145,14 +154,17 @@ def _decided(
     case: Case, ruling: Ruling, evidence: Evidence
 ) -> tuple[CheckedClaim, Statement | None]:
     """The claim with its verdict and relation, and the statement that it contradicts, if any."""
-    claim = _with_support(case.claim, ruling)
+    claim = _with_support(case.claim, ruling, evidence)
     at_home = [statement for statement in case.similar if statement.page.path == case.home]
+    comparable = at_home + [
+        s for s in case.similar if s not in at_home and _shares_subject(case, s)
+    ]
 
     def found(relation: str, named: str) -> list[Statement]:
         return [
             *(s for s in at_home if s.claim.id in (named, claim_id(named))),
             *([ruling.other] if ruling.other and ruling.relation == relation else []),
-            *(s for s in at_home if compare_claims(claim.text, s.claim.text) == relation),
+            *(s for s in comparable if compare_claims(claim.text, s.claim.text) == relation),
         ]
 
     def is_borne_out(statement: Statement) -> bool:
@@ -176,11 +188,22 @@ def _decided(
     return claim, None
 
 
-def _with_support(claim: CheckedClaim, ruling: Ruling) -> CheckedClaim:
+def _shares_subject(case: Case, other: Statement) -> bool:
+    """The rules take two claims to be about one subject, which on two pages must be shown."""
+    names = case.page.title, *case.page.aliases, other.page.title, *other.page.aliases
+    named = [name for name in names if name and name in case.claim.text]
+    return other.page.path in case.neighbours or any(name in other.claim.text for name in named)
+
+
+def _with_support(claim: CheckedClaim, ruling: Ruling, evidence: Evidence) -> CheckedClaim:
     if ruling.support is None or ruling.support == "rules":
+        return claim
+    if ruling.support == "partial" and claim.text == evidence.quote(claim.lines):
         return claim
     verdict, default = _VERDICTS[ruling.support]
     reasons = claim.reasons
     if verdict != "supported":
         reasons = (*reasons, f"the judge: {ruling.reason or default}")
+    elif claim.verdict == "doubtful":
+        reasons = (*reasons, "the judge accepted it")
     return claim.model_copy(update={"verdict": verdict, "reasons": reasons})

@@ -14,6 +14,7 @@ _MARKUP = re.compile(
     r"| ?\[(?:\^[^\[\]]{1,80}|(?:[Ll]ines? ?|L)?\d+(?: ?[,–-] ?\d+)*)\]"
     r"| ?\([Ll]ines? \d+(?: ?[,–-] ?\d+)*\)"
 )
+_WRAPPED = re.compile(r"""\(([^()]*)\)|"([^"]*)"?|“([^“”]*)”|'([^']*)'?|[:,.] (.*)""")
 _BLOCK_MARKER = re.compile(r"^(?:(?:#{1,6}|[-*+>]) )+")
 
 
@@ -23,4 +24,6 @@ def tidy(text: str, quote: str = "") -> str:
     def visible(found: re.Match[str]) -> str:
         return found[0] if found[0].strip() in quote else "".join(filter(None, found.groups()))
 
-    return redact(_BLOCK_MARKER.sub("", one_line(_MARKUP.sub(visible, one_line(text)))))
+    text = _BLOCK_MARKER.sub("", one_line(_MARKUP.sub(visible, one_line(text))))
+    wrapped = _WRAPPED.fullmatch(text) if text not in quote else None
+    return redact("".join(filter(None, wrapped.groups())).strip() if wrapped else text)

@@ -3,67 +3,22 @@
 from typing import Literal
 
 from wikigate.changes.draft import Draft
-from wikigate.changes.filing import source_title
-from wikigate.changes.plan import (
-    MAX_CITED_LINES,
-    CheckedClaim,
-    CheckedPage,
-    CheckedPlan,
-    Claim,
-    Note,
-    PagePlan,
-    Plan,
-)
-from wikigate.checks.claims import ClaimCheck, better_citation, check_claim, check_label
-from wikigate.contract.model import OPERATION_MEANINGS, Operation, Workflow
-from wikigate.phrases import clipped, listed
+from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan, Note, PagePlan, Plan
+from wikigate.changes.questions import QUESTION_MARKS
+from wikigate.checks.claims import ClaimCheck, check_label, content_words
+from wikigate.contract.model import Operation, Workflow
+from wikigate.phrases import clipped
+from wikigate.planning.citing import checked_claim, forbidden, refused
+from wikigate.planning.dating import source_date
+from wikigate.planning.joining import joined
+from wikigate.planning.names import SourceNames, near_match
 from wikigate.planning.tidying import tidy
 from wikigate.sources.evidence import Evidence
-from wikigate.wiki.claims import quote_hash
-from wikigate.wiki.layout import name_key
+from wikigate.wiki.subjects import subject_key
 
 LabelKind = Literal["title", "heading", "description", "question"]
-MAX_CLAIM_LENGTH = 1000
 _MAX_LABEL_LENGTH = {"title": 120, "heading": 120, "description": 400, "question": 400}
-
-
-def checked_claim(claim: Claim, evidence: Evidence, may_recite: bool = True) -> CheckedClaim:
-    lines = tuple(sorted(set(claim.lines)))
-    text = tidy(claim.text, evidence.quote(lines[:MAX_CITED_LINES]))
-    if not any(map(str.isalnum, text)):
-        check = ClaimCheck("unsupported", ("it holds no words",))
-    elif len(text) > MAX_CLAIM_LENGTH:
-        check = ClaimCheck("unsupported", (f"it is over {MAX_CLAIM_LENGTH:,} characters long",))
-    elif len(lines) > MAX_CITED_LINES:
-        check = ClaimCheck("unsupported", (f"it cites more than {MAX_CITED_LINES} lines",))
-    else:
-        check = check_claim(text, evidence.lines, lines)
-    exist = bool(lines) and all(map(evidence.is_citable, lines))
-    if may_recite and exist and check.status != "supported" and len(text) <= MAX_CLAIM_LENGTH:
-        better = better_citation(text, evidence.lines, lines[:MAX_CITED_LINES])
-        if better and len(better) <= MAX_CITED_LINES:
-            note = f"the plan cited line {listed([str(n) for n in lines[:5]])}; corrected"
-            lines = tuple(sorted(better))
-            check = check_claim(text, evidence.lines, lines)
-            check = ClaimCheck(check.status, (*check.reasons, note))
-    return CheckedClaim(
-        text=clipped(text, MAX_CLAIM_LENGTH),
-        lines=lines[: MAX_CITED_LINES + 1],
-        section=claim.section,
-        corroborates=tidy(claim.corroborates),
-        disputes=tidy(claim.disputes),
-        verdict=check.status,
-        reasons=check.reasons,
-        quote_hash=quote_hash(evidence, lines[: MAX_CITED_LINES + 1]),
-    )
-
-
-def refused(claim: CheckedClaim, reason: str) -> CheckedClaim:
-    return claim.model_copy(update={"verdict": "unsupported", "reasons": (reason,)})
-
-
-def forbidden(workflow: Workflow, operation: Operation) -> str:
-    return f"the contract does not let {workflow} {OPERATION_MEANINGS[operation]}"
+_MOST_LISTED = 20
 
 
 class Verifier:
@@ -71,57 +26,64 @@ class Verifier:
 
     def __init__(self, draft: Draft, evidence: Evidence, workflow: Workflow) -> None:
         self._draft, self._evidence, self._workflow = draft, evidence, workflow
-        self._contract = draft.contract
+        self._contract, self._names = draft.contract, SourceNames(evidence)
         self._is_models = workflow == "ingest"
-        self._left_out: list[Note] = []
-        self._doubts: list[Note] = []
 
     def verify(self, plan: Plan) -> CheckedPlan:
-        self._titles = {name_key(page.title) for page in plan.pages}
+        self._left_out: list[Note] = []
+        self._doubts: list[Note] = []
+        self._titles = {subject_key(page.title) for page in plan.pages}
         pages = [self._page(page) for page in plan.pages]
-        questions = (self._label(question, "question") for question in plan.questions[:20])
-        return joined(
-            CheckedPlan(
-                source=self._evidence.path,
-                pages=tuple(pages),
-                questions=tuple(filter(None, questions)),
-                left_out=tuple(self._left_out),
-                doubts=tuple(self._doubts),
-            ),
-            summary_type=self._contract.summary_type,
+        questions = [self._label(question, "question") for question in plan.questions]
+        checked = CheckedPlan(
+            source=self._evidence.path,
+            date=source_date(self._evidence, plan.date),
+            pages=tuple(pages),
+            questions=tuple(filter(None, questions)),
+            left_out=tuple(self._left_out),
+            doubts=tuple(self._doubts),
         )
+        return joined(checked, summary_type=self._contract.summary_type)
 
     def _page(self, page: PagePlan) -> CheckedPage:
-        contract = self._contract
-        claims = [checked_claim(claim, self._evidence) for claim in page.claims]
+        contract, draft = self._contract, self._draft
+        claims = [checked_claim(claim, self._evidence, self._is_models) for claim in page.claims]
         headings = {c.section: self._label(c.section, "heading") for c in claims if c.is_written}
         claims = [c.model_copy(update={"section": headings.get(c.section, "")}) for c in claims]
         page_type = contract.type_named(page.type) or contract.subject_types[0]
         if page_type == contract.summary_type:
             return CheckedPage(
-                title=self._label(page.title, "title", "summary") or source_title(self._evidence),
+                title=self._label(page.title, "title", "summary"),
                 type=page_type,
-                description=self._label(page.description, "description"),
+                # Room for words about the document itself, as in "A memo on…".
+                description=self._description(page, claims, spare_words=2),
                 tags=self._tags(page),
                 claims=tuple(claims),
             )
-        existing = self._draft.subject(tidy(page.title))
-        title = existing.title if existing else self._label(page.title, "title", "subject")
+        named = tidy(page.title)
+        existing = draft.subject(named)
+        title = existing.title if existing else self._label(named, "title", "subject")
         if not title:
             # The claims may be sound though their title is not: the summary takes them.
             return CheckedPage(title="", type=contract.summary_type, claims=tuple(claims))
-        aliases = self._aliases(title, page.aliases)
-        operation: Operation = "extend" if self._draft.subject(title, aliases) else "create"
+        aliases = self._aliases(title, named, page.aliases)
+        operation: Operation = "extend" if draft.subject(title, aliases) else "create"
         if not contract.allows(self._workflow, operation):
             claims = [refused(claim, forbidden(self._workflow, operation)) for claim in claims]
+        elif operation == "create" and (other := near_match(title, draft)):
+            reason = f"it may be the same subject as the page “{other}”"
+            self._doubts.append(Note(what=f"The new page “{title}”", reason=reason))
         return CheckedPage(
             title=title,
             type=page_type,
-            description="" if existing else self._label(page.description, "description"),
+            description="" if existing else self._description(page, claims, spare_words=0),
             aliases=aliases,
             tags=self._tags(page),
             claims=tuple(claims),
         )
+
+    def _leave_out(self, kind: str, text: str, reason: str) -> None:
+        self._left_out.append(Note(what=f"The {kind} “{clipped(text, 120)}”", reason=reason))
 
     def _label(self, text: str, kind: LabelKind, role: str = "") -> str:
         """The tidied text, or nothing if it fails the rules."""
@@ -130,80 +92,58 @@ class Verifier:
             return ""
         if len(text) > _MAX_LABEL_LENGTH[kind]:
             check = ClaimCheck("unsupported", ("it is too long",))
+        elif kind == "question" and not text.endswith(QUESTION_MARKS):
+            check = ClaimCheck("unsupported", ("it is a statement, with no citation",))
         else:
             check = check_label(text, self._evidence.lines, kind)
-        note = Note(what=f"The {kind} “{clipped(text, 120)}”", reason="; ".join(check.reasons))
-        is_doubtful = check.status == "doubtful"
-        if check.status == "unsupported" or (is_doubtful and self._is_models and role == "subject"):
-            self._left_out.append(note)
+        reason, is_doubtful = "; ".join(check.reasons), check.status == "doubtful"
+        if check.status == "unsupported" or (is_doubtful and self._is_models and role):
+            self._leave_out(kind, text, reason)
             return ""
-        if is_doubtful and role != "summary":
-            self._doubts.append(note)
+        if is_doubtful:
+            self._doubts.append(Note(what=f"The {kind} “{text}”", reason=reason))
         return text
 
-    def _aliases(self, title: str, aliases: tuple[str, ...]) -> tuple[str, ...]:
+    def _description(self, page: PagePlan, claims: list[CheckedClaim], spare_words: int) -> str:
+        """It carries no citation, so it may not bring knowledge from elsewhere."""
+        text, title = self._label(page.description, "description"), tidy(page.title)
+        words = content_words(text) - content_words(title)
+        filed = content_words(" ".join(claim.text for claim in claims if claim.is_written))
+        foreign = words - filed - self._names.words
+        is_statement = bool(title) and text.startswith(f"{title} ")
+        if (self._is_models or is_statement) and len(foreign) > max(spare_words, len(words) / 2):
+            self._leave_out("description", text, "most of its words are not in the source")
+            return ""
+        return text
+
+    def _aliases(self, title: str, named: str, given: tuple[str, ...]) -> tuple[str, ...]:
         """A wrong alias would send another subject's claims to this page for good."""
         own, kept = self._draft.subject(title), []
-        for alias in dict.fromkeys(map(tidy, aliases[:20])):
-            if name_key(alias) == name_key(title) or (own and self._draft.subject(alias) == own):
+        defined = self._names.other_form(title) or self._names.other_form(named) or ""
+        for alias in dict.fromkeys(
+            filter(None, [named, defined, *map(tidy, given[:_MOST_LISTED])])
+        ):
+            other = self._draft.subject(alias)
+            if alias.casefold() == title.casefold():
                 continue
-            is_akin = _is_form_of(alias, title) or _is_form_of(title, alias)
-            named = self._draft.subject(alias)
-            if name_key(alias) in self._titles or (named and (own or not is_akin)):
-                problem = "another page has that name"
-            elif self._is_models and not (is_akin or self._are_side_by_side(alias, title)):
-                problem = "the source does not give it as a name for this subject"
+            is_used = alias == defined or self._names.uses_as_name(alias, title)
+            is_taken = (
+                other != own if other else subject_key(alias) in self._titles - {subject_key(named)}
+            )
+            if other and other == own:
+                is_sound = check_label(alias, self._evidence.lines, "title").status == "supported"
+                kept.append(alias if is_sound else "")
+            elif is_taken and not (is_used and not (own and other)):
+                self._leave_out("alias", alias, f"it names another page, not {title}")
+            elif self._is_models and not (is_used or title.startswith(f"{alias} ")):
+                self._leave_out("alias", alias, f"the source does not use it for {title}")
             else:
                 kept.append(self._label(alias, "title", "subject"))
-                continue
-            what = f"The alias “{clipped(alias, 120)}” for {title}"
-            self._left_out.append(Note(what=what, reason=problem))
         return tuple(filter(None, kept))
-
-    def _are_side_by_side(self, alias: str, title: str) -> bool:
-        pairs = (f"{title} ({alias})".casefold(), f"{alias} ({title})".casefold())
-        return any(pair in line.casefold() for line in self._evidence.lines for pair in pairs)
 
     def _tags(self, page: PagePlan) -> tuple[str, ...]:
         allowed = {tag.casefold(): tag for tag in self._contract.tags}
         for tag in (tag for tag in page.tags if tag.casefold() not in allowed):
-            what = f"The tag “{clipped(tidy(tag), 60)}”"
-            self._left_out.append(Note(what=what, reason="the contract does not list it"))
-        return tuple(
-            dict.fromkeys(allowed[t] for t in map(str.casefold, page.tags) if t in allowed)
-        )
-
-
-def _is_form_of(short: str, long: str) -> bool:
-    """The long name's first or last words, or its initials."""
-    few, many = name_key(short).split(), name_key(long).split()
-    initials = ("".join(w[0] for w in many), "".join(w[0] for w in many if len(w) > 3))
-    return few in (many[: len(few)], many[-len(few) :]) or "".join(few) in initials
-
-
-def joined(*plans: CheckedPlan, summary_type: str) -> CheckedPlan:
-    """One page per title and one summary, each claim once."""
-    pages: dict[str, CheckedPage] = {}
-    for page in (page for plan in plans for page in plan.pages):
-        key = "" if page.type == summary_type else name_key(page.title)
-        first = pages.get(key, page)
-        claims: dict[str, CheckedClaim] = {}
-        for claim in first.claims + page.claims:
-            if claim.id not in claims or (claim.is_written and not claims[claim.id].is_written):
-                claims[claim.id] = claim
-        pages[key] = first.model_copy(
-            update={
-                "title": first.title or page.title,
-                "description": first.description or page.description,
-                "aliases": tuple(dict.fromkeys(first.aliases + page.aliases)),
-                "tags": tuple(dict.fromkeys(first.tags + page.tags)),
-                "claims": tuple(claims.values()),
-            }
-        )
-    return CheckedPlan(
-        source=plans[0].source,
-        pages=tuple(pages.values()),
-        questions=tuple(dict.fromkeys(text for plan in plans for text in plan.questions)),
-        left_out=tuple(dict.fromkeys(note for plan in plans for note in plan.left_out)),
-        doubts=tuple(dict.fromkeys(note for plan in plans for note in plan.doubts)),
-    )
+            self._leave_out("tag", tidy(tag), "the contract does not list it")
+        listed = (allowed[tag] for tag in map(str.casefold, page.tags) if tag in allowed)
+        return tuple(dict.fromkeys(listed))

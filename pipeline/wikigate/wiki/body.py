@@ -1,28 +1,64 @@
 """Edits to a page's body. They are gathered first and made in one pass, touching no other line."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count, groupby
+from math import ceil
 
 from wikigate.wiki.claims import SUPERSEDED, PageClaim
 from wikigate.wiki.layout import name_key
 from wikigate.wiki.markup import escape
-from wikigate.wiki.page import DISPUTE_ITEM, DISPUTE_OPENING, SETTLED_OPENING, Page
+from wikigate.wiki.page import DISPUTE_DATE, DISPUTE_ITEM, DISPUTE_OPENING, SETTLED_OPENING, Page
 
 # Becomes a blank line, unless there is one already.
 _GAP = "\0gap"
+PARAGRAPH_CLAIMS = 5
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A line that disputes a claim. `winner` is "old" or "new" once a person has chosen."""
+
+    line: str
+    date: str = ""
+    old_date: str = ""
+    winner: str = ""
+
+
+def _item(line: str, date: str, is_superseded: bool) -> list[str]:
+    return [
+        DISPUTE_ITEM + SUPERSEDED * is_superseded + line,
+        *([f">   *({date})*"] if date else []),
+    ]
+
+
+def _in_paragraphs(lines: list[str]) -> list[str]:
+    """Long runs of sentences are broken into paragraphs of about equal length."""
+    broken: list[str] = []
+    for is_gap, group in groupby(lines, lambda line: line == _GAP):
+        run = list(group)
+        is_prose = not is_gap and not run[0].startswith(("* ", "|", "```"))
+        size = ceil(len(run) / ceil(len(run) / PARAGRAPH_CLAIMS)) if is_prose else len(run)
+        for start in range(0, len(run), size):
+            broken += [*([_GAP] if start else []), *run[start : start + size]]
+    return broken
 
 
 class BodyEdit:
     def __init__(self, page: Page) -> None:
         self.page = page
         self._marks: dict[PageClaim, str] = {}
-        self._rivals: dict[PageClaim, list[tuple[str, str]]] = defaultdict(list)
+        self._rivals: dict[PageClaim, list[Rival]] = defaultdict(list)
         self._sections: dict[str, tuple[str, list[str]]] = {}
         self._footnotes: list[str] = []
         self._replaced: dict[int, list[str]] = {}
         self._before: dict[int, list[str]] = defaultdict(list)
 
-    def add(self, section: str, line: str) -> None:
-        self._sections.setdefault(name_key(section), (section, []))[1].append(line)
+    def add(self, section: str, line: str, block: Sequence[str] = ()) -> None:
+        """`block` is a table or code, set apart under the line."""
+        lines = self._sections.setdefault(name_key(section), (section, []))[1]
+        lines += [line, _GAP, *block, _GAP] if block else [line]
 
     def marks_of(self, claim: PageClaim) -> str:
         return self._marks.get(claim, claim.marks)
@@ -31,9 +67,8 @@ class BodyEdit:
         """A claim left without marks is deleted."""
         self._marks[claim] = marks
 
-    def dispute(self, claim: PageClaim, line: str, winner: str = "") -> None:
-        """Shows a new line against a claim. `winner` is "old" or "new" once a person has chosen."""
-        self._rivals[claim].append((line, winner))
+    def dispute(self, claim: PageClaim, rival: Rival) -> None:
+        self._rivals[claim].append(rival)
 
     def add_footnote(self, line: str) -> None:
         self._footnotes.append(line)
@@ -68,35 +103,38 @@ class BodyEdit:
                 line = line[: claim.start] + line[claim.end :].lstrip()
             is_empty = not any(c.isalpha() for c in line.replace(SUPERSEDED, "")) and not marks
             self._replaced[claim.row] = [] if is_empty else [line.rstrip()]
+            if is_empty and DISPUTE_DATE.fullmatch(self._row(claim.row + 1)):
+                self._replaced[claim.row + 1] = []
 
-    def _place_dispute(self, claim: PageClaim, rivals: list[tuple[str, str]]) -> None:
-        winners = {winner for _, winner in rivals}
+    def _place_dispute(self, claim: PageClaim, rivals: list[Rival]) -> None:
+        winners = {rival.winner for rival in rivals}
         opening = DISPUTE_OPENING if "" in winners else SETTLED_OPENING
-        old = DISPUTE_ITEM + SUPERSEDED * ("new" in winners) + claim.markdown + self.marks_of(claim)
-        new = [DISPUTE_ITEM + SUPERSEDED * (winner == "old") + line for line, winner in rivals]
+        old = _item(claim.markdown + self.marks_of(claim), rivals[0].old_date, "new" in winners)
+        new = [row for r in rivals for row in _item(r.line, r.date, r.winner == "old")]
         block = next((rows for rows in self.page.disputes if claim.row in rows), None)
         is_whole_line = bool(claim.citations) and claim.end == len(self.page.prose[claim.row])
         if block:
-            if opening == DISPUTE_OPENING or len(block) == len(opening) + 1:
+            if opening == DISPUTE_OPENING:
                 self._replaced |= {block[0]: [opening[0]], block[1]: [opening[1]]}
             if "new" in winners and is_whole_line and claim.start == len(DISPUTE_ITEM):
-                self._replaced[claim.row] = [old]
+                self._replaced[claim.row] = old[:1]
             self._before[block.stop] += new
         elif is_whole_line and claim.start == 0:
-            self._replaced[claim.row] = [_GAP, *opening, old, *new, _GAP]
+            self._replaced[claim.row] = [_GAP, *opening, *old, *new, _GAP]
         else:
             # Part of a person's paragraph, list or table, which stays: the block quotes it.
             end = claim.row
             while self.page.prose.get(end):
                 end += 1
-            self._before[end] += [_GAP, *opening, old, *new, _GAP]
+            self._before[end] += [_GAP, *opening, *old, *new, _GAP]
 
     def _unwrap_lone_claims(self) -> None:
         for block in self.page.disputes:
-            left = [row for row in block[2:] if self._row(row)]
-            if len(left) > 1 or len(left) == len(block) - 2 or self._before.get(block.stop):
+            items = [row for row in block if self.page.prose[row].startswith(DISPUTE_ITEM)]
+            left = [row for row in items if self._row(row)]
+            if len(left) > 1 or left == items or self._before.get(block.stop):
                 continue
-            self._replaced |= {block[0]: [], block[1]: []}
+            self._replaced |= {row: [] for row in block if row not in left}
             statements = self.page.statements
             elsewhere = {found.id for found in statements if found.row not in block}
             for row in left:
@@ -128,17 +166,20 @@ class BodyEdit:
         for key in sorted(self._sections, key=lambda key: key not in ends):
             title, lines = self._sections[key]
             position = self._content_end(ends.get(key, page_end), before_footnotes=True)
+            lines = _in_paragraphs(lines)
             if key not in ends:
                 lines = [_GAP, f"## {escape(title)}", _GAP, *lines]
-            elif not self._continues_at(position, lines[0]):
+            elif not self._continues_at(position, lines):
                 lines = [_GAP, *lines]
             self._before[position] += [*lines, _GAP]
 
-    def _continues_at(self, position: int, line: str) -> bool:
-        """Whether the line can join the paragraph or list that ends here."""
-        if line.startswith("* "):
+    def _continues_at(self, position: int, lines: list[str]) -> bool:
+        """Whether the lines can join the list, or the short paragraph, that ends here."""
+        if lines[0].startswith("* "):
             return self.page.prose.get(position - 1, "").startswith("* ")
-        return any(claim.row == position - 1 and claim.start == 0 for claim in self.page.claims)
+        rows = {claim.row for claim in self.page.claims if claim.start == 0}
+        length = next(length for length in count() if position - length - 1 not in rows)
+        return 0 < length <= PARAGRAPH_CLAIMS - [*lines, _GAP].index(_GAP)
 
     def _content_end(self, end: int, before_footnotes: bool = False) -> int:
         skipped = set(self.page.footnotes.values()) if before_footnotes else set()

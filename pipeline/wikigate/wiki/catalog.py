@@ -18,9 +18,10 @@ from typing import Any, TypeVar
 from platformdirs import user_cache_path
 
 from wikigate.version import __version__
-from wikigate.wiki.layout import Layout, name_key, short_hash
+from wikigate.wiki.layout import Layout, short_hash
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Snapshot
+from wikigate.wiki.subjects import run_together, singular_words, subject_key
 
 _TABLES = """
 PRAGMA synchronous = OFF;
@@ -104,10 +105,11 @@ class Cache:
 class Catalog:
     def __init__(self, snapshot: Snapshot, layout: Layout, cache: Cache | None = None) -> None:
         self.snapshot, self.layout, self._cache = snapshot, layout, cache or Cache()
+        self._titles: list[tuple[str, str]] | None = None
 
     def named(self, name: str) -> list[PageInfo]:
         """Pages with this title, then those with it as an alias."""
-        return self._by_keys([f"title {name_key(name)}", f"alias {name_key(name)}"])
+        return self._by_keys([f"title {subject_key(name)}", f"alias {subject_key(name)}"])
 
     def about(self, source: str) -> list[PageInfo]:
         return self._by_keys([f"resource {source}"])
@@ -121,14 +123,27 @@ class Catalog:
 
     def mentioned_in(self, text: str) -> list[PageInfo]:
         """Pages whose title or alias occurs in the text, the most mentioned first."""
-        words = name_key(text).split()
+        words = singular_words(text)
         phrases = Counter(
-            " ".join(words[start : start + length])
+            run_together(words[start : start + length])
             for length in range(_LONGEST_NAME, 0, -1)
             for start in range(len(words) - length + 1)
         )
         ranked = [phrase for phrase, _ in phrases.most_common()]
         return self._by_keys(f"{kind} {phrase}" for phrase in ranked for kind in ("title", "alias"))
+
+    def titles(self) -> list[tuple[str, str]]:
+        """Every page's title and type."""
+        if self._titles is None:
+            self._titles = self._cache.run(self._read_titles)
+        return self._titles
+
+    def _read_titles(self, database: sqlite3.Connection) -> list[tuple[str, str]]:
+        self._synchronise(database)
+        sql = (
+            "SELECT json_extract(info, '$[1]'), json_extract(info, '$[2]') FROM pages ORDER BY path"
+        )
+        return list(database.execute(sql))
 
     def search(self, text: str, limit: int) -> list[PageInfo]:
         """Pages that share the text's most telling words, best first."""
@@ -180,12 +195,12 @@ class Catalog:
         targets = {target.partition("#")[0] for target in _LINK_TARGET.findall(body)}
         keys = {
             f"path {page.path.casefold()}",
-            f"title {name_key(info.title)}",
-            *(f"alias {name_key(alias)}" for alias in info.aliases),
+            f"title {subject_key(info.title)}",
+            *(f"alias {subject_key(alias)}" for alias in info.aliases),
             *(f"link {self.layout.resolve(page.path, target)}" for target in targets),
         }
         if not page.field("title"):
-            keys.add(f"alias {name_key(posixpath.basename(page.path).removesuffix('.md'))}")
+            keys.add(f"alias {subject_key(posixpath.basename(page.path).removesuffix('.md'))}")
         if resource := page.field("resource"):
             keys.add(f"resource {self.layout.resolve(page.path, resource)}")
         database.executemany("INSERT INTO keys VALUES (?, ?)", [(key, page_id) for key in keys])

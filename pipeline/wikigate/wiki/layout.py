@@ -5,29 +5,42 @@ import posixpath
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from wikigate.contract.model import Contract
+from wikigate.contract.paths import CHANGELOG_PATH
+
+if TYPE_CHECKING:
+    from wikigate.contract.model import Contract
 
 RESERVED_FILES = ("index.md", "log.md")
+# A repository's own files, which lie among the pages where the wiki starts at the top.
+_NOT_OF_THE_WIKI = {
+    "README.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "CONTRIBUTING.md", "LICENSE.md",
+    "NOTICE.md", "CODE_OF_CONDUCT.md", CHANGELOG_PATH,
+}  # fmt: skip
+_OTHER_SITE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _UNUSABLE_STEMS = re.compile(r"index|log|con|prn|aux|nul|(com|lpt)\d")
 _SYMBOL_WORDS = {"+": " plus ", "#": " sharp "}
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _MAX_SLUG_BYTES = 80
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`wiki` is empty for a bare bundle, whose folder is the snapshot's root."""
+    """`wiki` is empty where the pages start at the snapshot's root."""
 
     wiki: str
     sources: str
 
     @classmethod
-    def of(cls, contract: Contract) -> "Layout":
-        return cls(contract.folders.wiki, contract.folders.sources)
+    def of(cls, contract: "Contract") -> "Layout":
+        wiki = contract.folders.wiki
+        return cls("" if wiki == "." else wiki, contract.folders.sources)
 
     def in_wiki(self, *parts: str) -> str:
-        return posixpath.join(self.wiki, *parts)
+        return posixpath.join(self.wiki, *(part for part in parts if part != "."))
 
     @property
     def log(self) -> str:
@@ -59,22 +72,27 @@ class Layout:
 
     def is_markdown(self, path: str) -> bool:
         """A page, index or log of the wiki."""
-        root = self.in_wiki("")
+        root = f"{self.wiki}/" if self.wiki else ""
         inside = path.startswith(root) and "/." not in f"/{path[len(root) :]}"
-        return inside and path.endswith(".md")
+        is_other = path in _NOT_OF_THE_WIKI or self.is_source(path)
+        return inside and path.endswith(".md") and not is_other
 
     def is_page(self, path: str) -> bool:
-        return self.is_markdown(path) and posixpath.basename(path) not in RESERVED_FILES
+        return self.is_markdown(path) and path.rpartition("/")[2] not in RESERVED_FILES
 
     def resolve(self, from_path: str, target: str) -> str | None:
         """The path that a link leads to; None for a link to another site."""
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|//", target):
+        if _OTHER_SITE.match(target):
             return None
-        path = unquote(re.split(r"[#?]", target, maxsplit=1)[0])
-        if not path:
-            return from_path
-        start = self.wiki if path.startswith("/") else posixpath.dirname(from_path)
-        return posixpath.normpath(posixpath.join(start, path.lstrip("/")))
+        path = target.partition("#")[0].partition("?")[0]
+        return _joined(self.wiki, from_path.rpartition("/")[0], path) if path else from_path
+
+
+@lru_cache(maxsize=4096)
+def _joined(wiki: str, folder: str, target: str) -> str:
+    path = unquote(target)
+    start = wiki if path.startswith("/") else folder
+    return posixpath.normpath(posixpath.join(start, path.lstrip("/")))
 
 
 def relative_link(from_path: str, to_path: str) -> str:
@@ -92,6 +110,8 @@ def short_hash(*parts: object, length: int = 8) -> str:
 
 def _words(title: str) -> list[str]:
     """Lower-case words without Latin accents. C, C++ and C# stay apart."""
+    if title.isascii() and "+" not in title and "#" not in title:
+        return _ASCII_WORD.findall(title.lower().replace("'", ""))
     text = re.sub(r"(?<=[A-Za-z+])[+#](?!\w)", lambda sign: _SYMBOL_WORDS[sign[0]], title)
     text = unicodedata.normalize("NFKD", re.sub(r"['’]", "", text)).casefold()
     text = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", text))

@@ -2,16 +2,12 @@
 
 import posixpath
 import re
-from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
-import yaml
-
-from wikigate.contract.forms import read_yaml, yaml_mistake
-from wikigate.sources.sentences import split_sentences
+from wikigate.contract.plain_yaml import read_plain
 from wikigate.wiki.claims import PageClaim, claims_in, prefix_length
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.markup import PARSER, escape, one_line, plain
@@ -19,19 +15,26 @@ from wikigate.wiki.snapshot import Snapshot, read_text
 
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 FOOTNOTE_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
+_FRONTMATTER_END = re.compile(r"\n---[^\S\n]*+$", re.MULTILINE)
+_STRUCTURE = frozenset({"Link", "Image", "CodeBlock", "HtmlBlock"})
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 DISPUTE_OPENING = ("> [!WARNING]", "> Sources disagree.")
 SETTLED_OPENING = ("> [!NOTE]", "> Sources disagreed; a reviewer chose between them.")
 DISPUTE_ITEM = "> - "
+DISPUTE_DATE = re.compile(r">   \*\((?:dated|filed) \d{4}-\d\d-\d\d\)\*")
 _PAGE_LIST_ITEM = re.compile(r"[-*] \[(?:\\.|[^\]\\])+\]\([^()\s:]+\.md\)")
+
+
+def frames_dispute(line: str) -> bool:
+    return line in DISPUTE_OPENING + SETTLED_OPENING or bool(DISPUTE_DATE.fullmatch(line))
 
 
 def is_scaffolding(line: str) -> bool:
     """A line that code writes around claims, and that asserts nothing itself."""
-    return line in DISPUTE_OPENING + SETTLED_OPENING or bool(_PAGE_LIST_ITEM.fullmatch(line))
+    return frames_dispute(line) or bool(_PAGE_LIST_ITEM.fullmatch(line))
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     row: int
     target: str
 
@@ -60,8 +63,12 @@ class Page:
         """The first row after the frontmatter; 0 when there is none."""
         if self.lines[0].lstrip("\ufeff").rstrip() != "---":
             return 0
-        ends = (row for row, line in enumerate(self.lines) if row and line.rstrip() == "---")
-        return next(ends, -1) + 1
+        end = _FRONTMATTER_END.search(self.text)
+        return self.text.count("\n", 0, end.end()) + 1 if end else 0
+
+    @property
+    def body(self) -> str:
+        return _encodable("\n".join(self.lines[self.body_start :])).removeprefix("\ufeff")
 
     @property
     def line_end(self) -> str:
@@ -74,6 +81,12 @@ class Page:
 
     @cached_property
     def _parsed(self) -> tuple[dict[str, Any], tuple[int, str] | None]:
+        if not self.body_start or (fields := read_plain(self.frontmatter)):
+            return fields if self.body_start else {}, None
+        import yaml
+
+        from wikigate.contract.yaml_text import read_yaml, yaml_mistake
+
         try:
             fields = read_yaml(self.frontmatter)
         except yaml.YAMLError as error:
@@ -113,30 +126,54 @@ class Page:
         stem = posixpath.basename(self.path).removesuffix(".md")
         return next((heading.text for heading in self.headings if heading.level == 1), stem)
 
+    def _events(self, body: str, kinds: frozenset[str]) -> Iterator[tuple[Any, int, bytes]]:
+        """The parser's elements of these kinds: the details, first row and source of each."""
+        data, row, position = body.encode(), self.body_start, 0
+        events: Any = PARSER.events_with_range(body)
+        for event, span in events:
+            if "Start" in event:
+                event = event["Start"]
+            elif "InlineHtml" not in event:
+                continue
+            if event == "HtmlBlock":
+                event = {event: None}
+            if type(event) is dict and not kinds.isdisjoint(event):
+                row += data.count(b"\n", position, span["start"])
+                position = span["start"]
+                yield event, row, data[position : span["end"]]
+
     @cached_property
     def _structure(self) -> tuple[set[int], list[Link]]:
-        # The extra paragraph shows whether a block at the end was left open.
-        body = [*(_encodable(line) for line in self.lines[self.body_start :]), "", "end"]
-        starts = list(accumulate((len(line.encode()) + 1 for line in body), initial=0))
         verbatim: set[int] = set()
         links = []
-
-        def row_at(offset: int) -> int:
-            return self.body_start + bisect_right(starts, offset) - 1
-
-        events: Any = PARSER.events_with_range("\n".join(body))
-        for event, span in events:
-            tag = event.get("Start") if isinstance(event, dict) else None
-            if tag == "HtmlBlock" or (isinstance(tag, dict) and "CodeBlock" in tag):
-                verbatim.update(range(row_at(span["start"]), row_at(span["end"] - 1) + 1))
-            elif isinstance(tag, dict) and (found := tag.get("Link") or tag.get("Image")):
+        # The extra paragraph shows whether a block at the end was left open.
+        for element, row, source in self._events(_thinned(f"{self.body}\n\nend"), _STRUCTURE):
+            if found := element.get("Link") or element.get("Image"):
                 scheme = "mailto:" if found["link_type"] == "Email" else ""
-                links.append(Link(row_at(span["start"]), scheme + found["dest_url"]))
+                links.append(Link(row, scheme + found["dest_url"]))
+            else:
+                verbatim.update(range(row, row + source.count(b"\n", 0, -1) + 1))
         return verbatim, links
 
     @property
     def links(self) -> list[Link]:
         return self._structure[1]
+
+    @cached_property
+    def html(self) -> list[tuple[int, str]]:
+        """Each line of raw HTML with its row, less comments."""
+        return [
+            (row + offset, line)
+            for _, row, source in self._events(self.body, frozenset({"HtmlBlock", "InlineHtml"}))
+            for shown in [_COMMENT.sub(lambda c: "\n" * c[0].count("\n"), source.decode())]
+            for offset, line in enumerate(shown.split("\n"))
+        ]
+
+    @property
+    def heading_texts(self) -> list[str]:
+        """The Markdown of every heading, underlined and quoted ones too."""
+        found = self._events(self.body, frozenset({"Heading"}))
+        return [source.decode().partition("\n")[0].strip("# \t\r") for *_, source in found]
 
     @property
     def writable_end(self) -> int:
@@ -177,6 +214,8 @@ class Page:
     @cached_property
     def remarks(self) -> list[PageClaim]:
         """Sentences without a citation, as people write them."""
+        from wikigate.sources.sentences import split_sentences
+
         skipped = {*self.footnotes.values(), *(heading.row for heading in self.headings)}
         claims_end = {claim.row: claim.end for claim in self.claims}
         remarks = []
@@ -202,7 +241,9 @@ class Page:
         for row, line in self.prose.items():
             if (line, self.prose.get(row + 1)) in (DISPUTE_OPENING, SETTLED_OPENING):
                 end = row + 2
-                while self.prose.get(end, "").startswith(DISPUTE_ITEM):
+                while (item := self.prose.get(end, "")).startswith(
+                    DISPUTE_ITEM
+                ) or DISPUTE_DATE.fullmatch(item):
                     end += 1
                 blocks.append(range(row, end))
         return blocks
@@ -221,6 +262,25 @@ class Page:
     def section_of(self, row: int) -> str:
         above = [heading for heading in self.headings if heading.row < row]
         return above[-1].text if above and above[-1].level > 1 else ""
+
+
+def _thinned(body: str) -> str:
+    """Blocks that can hold no link, code or HTML shrink to a word, and the rows stay the same.
+
+    Each table cell and emphasis is an event, so this spares the parser most of its work. A block
+    before an indented one stays, since it decides whether that is code or part of a list.
+    """
+    blocks, is_before_margin = body.split("\n\n"), False
+    for position in range(len(blocks) - 1, -1, -1):
+        block = blocks[position]
+        is_at_margin = block[:1] > " "
+        if is_at_margin and is_before_margin and not (
+            "[" in block or "<" in block or ">" in block or "\t" in block
+            or "```" in block or "~~~" in block or "    " in block
+        ):  # fmt: skip
+            blocks[position] = "x" + "\n" * block.count("\n")
+        is_before_margin = is_at_margin
+    return "\n\n".join(blocks)
 
 
 def _encodable(text: str) -> str:

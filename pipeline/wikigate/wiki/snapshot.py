@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -107,26 +108,42 @@ def _differences(
 
 
 class FolderSnapshot:
+    """Paths are joined as strings, since pathlib would cost more than reading a page does."""
+
     def __init__(self, root: Path) -> None:
-        self.root = root
+        self.root, self._prefix = root, f"{root}/"
 
     def read(self, path: str) -> bytes | None:
-        file = self.root / path
-        return file.read_bytes() if self.exists(path) and file.is_file() else None
+        # Unlike Path's tests, these are False for names too long or odd for the file system.
+        if not os.path.isfile(self._prefix + path):  # noqa: PTH113
+            return None
+        with open(self._prefix + path, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
 
     def exists(self, path: str) -> bool:
-        # Unlike Path.exists, this is False for names too long or odd for the file system.
-        return os.path.exists(self.root / path)  # noqa: PTH110
+        return os.path.exists(self._prefix + path)  # noqa: PTH110
 
     def version(self, folder: str) -> str | None:
         return None
 
+    def stamp(self, path: str) -> str | None:
+        """The version that `files` gives: size, time of writing, time of any change."""
+        try:
+            status = os.stat(self._prefix + path)  # noqa: PTH116
+        except (OSError, ValueError):
+            return None
+        return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
     def files(self, folder: str) -> dict[str, str]:
-        found = {}
-        for parent, folders, names in os.walk(self.root / folder):
-            folders[:] = [name for name in folders if name != ".git"]
-            for file in (Path(parent, name) for name in names):
-                stat = file.lstat()
-                version = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
-                found[file.relative_to(self.root).as_posix()] = version
+        found, waiting = {}, [f"{folder}/" if folder else ""]
+        for parent in waiting:
+            with suppress(OSError), os.scandir(self._prefix + parent) as entries:
+                for entry in entries:
+                    path = parent + entry.name
+                    if entry.is_dir():
+                        waiting += (
+                            [] if entry.name == ".git" or entry.is_symlink() else [f"{path}/"]
+                        )
+                    else:
+                        found[path] = self.stamp(path) or ""
         return found

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from wikigate.changes.apply import take_evidence
-from wikigate.changes.plan import MAX_CITED_LINES, CheckedClaim, CheckedPage, CheckedPlan
+from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.changes.record import Record, SourceEntry, Usage
 from wikigate.changes.report import Report
 from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.git import LOCAL
 from wikigate.forges.worktree import advance
 from wikigate.phrases import clipped
+from wikigate.planning.joining import joined
 from wikigate.planning.pipeline import Models, plan_source
-from wikigate.planning.verifying import joined
 from wikigate.sources.secrets import redact
 from wikigate.wiki.markup import one_line
 from wikigate.workflows.branches import Change
@@ -64,7 +64,7 @@ def _decided(rebuild: Rebuild, record: Record, action: str, claim_id: str, perso
         if action == "drop":
             return {"dropped_by": person, "kept_by": ""}
         is_cited = all(map(rebuild.evidence[entry.path].is_citable, claim.lines))
-        if not (is_cited and claim.text and 0 < len(claim.lines) <= MAX_CITED_LINES):
+        if not (is_cited and claim.text and claim.lines):
             raise RefusedError(
                 f"Claim {claim_id} cites no lines that exist, so it cannot be restored. "
                 "Add it to the page by hand, with a link to the right lines."

@@ -20,7 +20,13 @@ from wikigate.sources.evidence import Evidence
 from wikigate.sources.files import is_litter
 from wikigate.workflows.ledger import NEEDS_WORK, Ledger, SourceState
 from wikigate.workflows.naming import NamedSource, Namer
-from wikigate.workflows.preparing import Piece, evidence_of, moved_piece, planned_pieces
+from wikigate.workflows.preparing import (
+    Piece,
+    evidence_of,
+    moved_piece,
+    planned_pieces,
+    replies_for,
+)
 from wikigate.workflows.proposing import new_record, open_branches, prepare
 from wikigate.workflows.workspace import Workspace
 
@@ -184,6 +190,8 @@ class _Run:
 
     def _propose(self, changes: list[list[Piece]]) -> None:
         """All of the changes, or none."""
+        for piece in (piece for pieces in changes for piece in pieces if not self._options.dry_run):
+            replies_for(self._workspace, piece.entry.path, piece.entry.blob).forget()
         try:
             proposals = [
                 prepare(

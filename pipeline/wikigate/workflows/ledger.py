@@ -10,7 +10,7 @@ from typing import Any, Literal
 import pygit2
 
 from wikigate.changes.record import BRANCH_PREFIX, Record, read_record
-from wikigate.contract.forms import read_yaml
+from wikigate.contract.yaml_text import read_yaml
 from wikigate.errors import RefusedError
 from wikigate.forges.state import Event, Span
 from wikigate.sources.files import is_litter

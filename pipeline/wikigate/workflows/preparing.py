@@ -9,8 +9,10 @@ from wikigate.changes.plan import CheckedPlan
 from wikigate.changes.record import SourceEntry, Usage
 from wikigate.changes.withdrawing import following, surviving_lines
 from wikigate.planning.grouping import grouped
-from wikigate.planning.pipeline import Models, PlannedPart, plan_source, require_claims
+from wikigate.planning.pipeline import Models, PlannedPart, empty_plan_error, plan_source
+from wikigate.planning.replies import Replies
 from wikigate.sources.evidence import Evidence
+from wikigate.wiki.claims import runs
 from wikigate.workflows.ledger import Ledger, gaps
 from wikigate.workflows.naming import NamedSource
 from wikigate.workflows.workspace import Workspace
@@ -49,6 +51,10 @@ def entry_for(evidence: Evidence, **fields: object) -> SourceEntry:
     return SourceEntry.model_validate(whole | fields)
 
 
+def replies_for(workspace: Workspace, path: str, blob: str) -> Replies:
+    return Replies(workspace.repository.common_folder, path, blob)
+
+
 def moved_piece(workspace: Workspace, source: NamedSource, old_path: str) -> Piece:
     old = workspace.stored_evidence(old_path)
     assert old is not None
@@ -70,20 +76,25 @@ def planned_pieces(
     done += [] if again else ledger.rejected(*version)
     unchanged = _unchanged_lines(ledger, draft, evidence)
     take_evidence(draft, entry_for(evidence), evidence)
-    pieces = []
+    pieces, replies = [], replies_for(ledger.workspace, *version)
     for first, last in gaps(done, len(evidence.lines)):
         numbers = [
             n for n in range(first, last + 1) if evidence.is_citable(n) and n not in unchanged
         ]
         parts = [PlannedPart((), CheckedPlan(source=source.path), Usage())]
         if numbers:
-            parts = plan_source(draft, evidence, numbers, models())
-        if not done and source.path not in ledger.evidenced:
-            require_claims(parts, models())
+            parts = plan_source(draft, evidence, numbers, models(), replies=replies)
+        is_first = not done and source.path not in ledger.evidenced
+        if is_first and not any(True for part in parts for _ in part.plan.claims()):
+            replies.forget()
+            raise empty_plan_error(models())
         groups = grouped(parts, draft.contract)
         starts = [first, *(group.numbers[0] for group in groups[1:]), last + 1]
         for group, start, following_start in zip(groups, starts, starts[1:], strict=False):
-            entry = entry_for(evidence, lines=(start, following_start - 1), plan=group.plan)
+            kept = runs(number for number in unchanged if start <= number < following_start)
+            entry = entry_for(
+                evidence, lines=(start, following_start - 1), unchanged=kept, plan=group.plan
+            )
             pieces.append(Piece(entry, evidence, group.usage, source.data))
     return pieces
 

@@ -141,6 +141,7 @@ def test_a_true_claim_is_supported(text, cited):
         (" ", [5], "empty"),
         ("It is.", [5], "states nothing"),
         ("goods " * 1000, [5], "longer than"),
+        ("Northwind Freight is bankrupt.", [3], "something else"),
     ],
 )
 def test_a_false_claim_is_unsupported_and_the_reason_says_why(text, cited, reason):
@@ -152,7 +153,6 @@ def test_a_false_claim_is_unsupported_and_the_reason_says_why(text, cited, reaso
 @pytest.mark.parametrize(
     ("text", "cited"),
     [
-        ("Northwind Freight is bankrupt.", [3]),
         ("The agreement does not cover frozen goods and imposes heavy penalties.", [5]),
         (
             "Halden Foods operates 1,200 trucks, and plans new electric vans, ferries and trains.",

@@ -74,7 +74,7 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
     if (
         share < _UNRELATED
         or share + len(elsewhere) / total < _INVENTED
-        or (says_nothing_cited and len(said - elsewhere) >= 3)
+        or (says_nothing_cited and said - elsewhere)
     ):
         yield reject("The cited lines are about something else")
     elif (

@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from wikigate.changes import questions
 from wikigate.changes.filing import source_description, source_title
 from wikigate.changes.withdrawing import RETIRED, neutral_description
 from wikigate.checks.claims import check_label
-from wikigate.checks.gate.diff import Diff, error
+from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.checks.gate.preservation import lines_due
 from wikigate.checks.lint.citations import support_problems
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
 from wikigate.wiki.claims import PageClaim
+from wikigate.wiki.markup import plain
 from wikigate.wiki.page import Page
 
 _LINK_ONLY_FOOTNOTE = re.compile(r"\[\^[^\]]+\]: \[(?:\\.|[^\]\\])*\]\([^()\s:]+\)")
-Label = tuple[Literal["title", "heading", "description"], int, str]
+Label = tuple[Literal["title", "heading", "description", "question"], int, str]
 
 
 def new_claims(old: Page, new: Page) -> list[PageClaim]:
@@ -26,18 +28,27 @@ def new_claims(old: Page, new: Page) -> list[PageClaim]:
 
 def addition_findings(diff: Diff) -> Iterator[Finding]:
     for old, new in diff.pages():
-        yield from _uncited(old, new)
+        yield from _uncited(diff, old, new)
         yield from _unsupported(diff, old, new)
         yield from _invented_labels(diff, old, new)
 
 
-def _uncited(old: Page, new: Page) -> Iterator[Finding]:
+def _questions(diff: Diff, page: Page) -> dict[int, str]:
+    rows = page.prose.items() if page.path == diff.questions_path else ()
+    return {
+        row: plain(found[1])
+        for row, line in rows
+        if (found := questions.QUESTION_LINE.fullmatch(line))
+    }
+
+
+def _uncited(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
     known_lines = {line.strip() for line in old.lines}
     known = {statement.id for statement in old.statements}
     rows = {remark.row for remark in new.remarks if remark.id not in known}
     rows |= set(range(new.body_start, len(new.lines))) - new.prose.keys()
     rows |= {r for r in new.footnotes.values() if not _LINK_ONLY_FOOTNOTE.fullmatch(new.prose[r])}
-    for row in sorted(rows):
+    for row in sorted(rows - all_excerpt_rows(new, diff.after) - _questions(diff, new).keys()):
         if (line := new.lines[row].strip()) and line not in known_lines:
             fix = "End it with a footnote and a link to its evidence lines, or remove it."
             why = "a wiki page is not evidence" if "[^" in line else "this is not cited"
@@ -58,20 +69,27 @@ def _unsupported(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
                     yield error(rule, new.path, message, row)
 
 
-def _labels(page: Page) -> set[Label]:
+def _labels(diff: Diff, page: Page) -> set[Label]:
     labels: set[Label] = {("heading", h.row, h.text) for h in page.headings if h.level > 1}
     labels |= {("title", h.row, h.text) for h in page.headings if h.level == 1}
     labels |= {("title", 0, name) for name in (page.field("title"), *page.texts("aliases"))}
+    labels |= {("question", row, text) for row, text in _questions(diff, page).items()}
     return labels | {("description", 0, page.field("description"))}
 
 
 def _invented_labels(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
     found = (diff.after.evidence(diff.layout.evidence_of(path)) for path in diff.entries)
     sources = [evidence for evidence in found if evidence]
-    accepted = {"", RETIRED, neutral_description(new.title), *(text for *_, text in _labels(old))}
+    accepted = {
+        "",
+        RETIRED,
+        neutral_description(new.title),
+        *(text for *_, text in _labels(diff, old)),
+    }
+    accepted |= {questions.TITLE, questions.DESCRIPTION}
     for evidence in sources:
         accepted |= {source_title(evidence), source_description(evidence.path)}
-    for kind, row, text in sorted(_labels(new)):
+    for kind, row, text in sorted(_labels(diff, new)):
         checks = (check_label(text, evidence.lines, kind) for evidence in sources)
         if text not in accepted and all(check.status == "unsupported" for check in checks):
             message = f"the {kind} “{clipped(text, 80)}” says what no source does. Reword it."

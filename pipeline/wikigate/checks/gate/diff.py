@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from wikigate.changes.questions import questions_path
 from wikigate.changes.record import Record, SourceEntry, read_record
+from wikigate.changes.withdrawing import quoted_lines
 from wikigate.checks.lint.context import Context
 from wikigate.contract.model import Contract
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding
+from wikigate.wiki.excerpts import excerpt_rows
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot
@@ -15,6 +18,17 @@ from wikigate.wiki.snapshot import GitSnapshot
 
 def error(rule: str, path: str, message: str, row: int = 0) -> Finding:
     return Finding(rule, "error", path, row + 1, message)
+
+
+def all_excerpt_rows(page: Page, wiki: Context) -> set[int]:
+    return {
+        row
+        for claim in page.claims
+        for cited in claim.citations
+        for row in excerpt_rows(
+            page, claim, quoted_lines(wiki.evidence(cited.evidence), cited.lines)
+        )
+    }
 
 
 class Diff:
@@ -48,6 +62,10 @@ class Diff:
     def moved_evidence(self) -> dict[str, str]:
         of = self.layout.evidence_of
         return {of(e.moved_from): of(e.path) for e in self.entries.values() if e.moved_from}
+
+    @cached_property
+    def questions_path(self) -> str | None:
+        return questions_path(self.contract)
 
     def pages(self) -> Iterator[tuple[Page, Page]]:
         """Each changed page before and after. One that is absent is empty."""

@@ -46,7 +46,8 @@ def _has_summary(diff: Diff, source: str) -> bool:
 
 
 def _operations(diff: Diff, old: Page, new: Page) -> Iterator[Operation]:
-    if not _is_summary(diff, new) and (not old.text or new_claims(old, new)):
+    is_bookkeeping = _is_summary(diff, new) or new.path == diff.questions_path
+    if not is_bookkeeping and (not old.text or new_claims(old, new)):
         yield "extend" if old.text else "create"
     if sum(map(len, new.disputes)) > sum(map(len, old.disputes)):
         yield "dispute"

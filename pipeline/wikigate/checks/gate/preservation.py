@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
+from wikigate.changes.questions import QUESTION_LINE
 from wikigate.changes.withdrawing import RETIRED, following
-from wikigate.checks.gate.diff import Diff, error
+from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
 from wikigate.wiki.claims import Citation, PageClaim, quote_hash
@@ -28,10 +30,19 @@ def loss_findings(diff: Diff) -> Iterator[Finding]:
 
 
 def _missing_rows(old: Page, new: Page, start: int) -> Iterator[int]:
+    """Of equal lines, such as code fences, the one that lost its neighbours is missing."""
     left = Counter(line.strip() for line in new.lines)
-    for row, line in enumerate(old.lines[start:], start):
-        left[line.strip()] -= 1
-        if line.strip() and left[line.strip()] < 0:
+    neighbours = {*pairwise(new.lines)}
+    rows = sorted(
+        range(start, len(old.lines)),
+        key=lambda row: (
+            -len(neighbours.intersection(pairwise(old.lines[max(row - 1, 0) : row + 2])))
+        ),
+    )
+    for row in rows:
+        line = old.lines[row].strip()
+        left[line] -= 1
+        if line and left[line] < 0:
             yield row
 
 
@@ -58,6 +69,10 @@ def _lost_from_page(diff: Diff, old: Page, new: Page) -> Iterator[str]:
 
     yield from _lost_fields(old, new, follows_source or old.field("description") == RETIRED)
     missing = set(_missing_rows(old, new, old.body_start))
+    if follows_source:
+        missing -= all_excerpt_rows(old, diff.before)
+    if old.path == diff.questions_path:
+        missing -= _questions_of_withdrawn_sources(diff, old)
     for claim in (claim for claim in old.claims if claim.row in missing):
         yield from _lost_citations(diff, claim, new)
     # Claims are accounted for above, and dispute blocks come and go with them.
@@ -70,6 +85,12 @@ def _lost_from_page(diff: Diff, old: Page, new: Page) -> Iterator[str]:
     for remark in old.remarks:
         if remark.row in missing & rewritable and remark.id not in remaining:
             yield _quoted(remark.text)
+
+
+def _questions_of_withdrawn_sources(diff: Diff, page: Page) -> set[int]:
+    retired = {new.path for _, new in diff.pages() if new.field("description") == RETIRED}
+    found = ((row, QUESTION_LINE.fullmatch(line)) for row, line in page.prose.items())
+    return {row for row, q in found if q and diff.layout.resolve(page.path, q[2]) in retired}
 
 
 def _lost_fields(old: Page, new: Page, follows_source: bool) -> Iterator[str]:

@@ -1,0 +1,74 @@
+"""Puts one claim through the rules, and corrects its citation where the right lines are plain."""
+
+from wikigate.changes.plan import MAX_CITED_LINES, MAX_EXCERPT_LINES, CheckedClaim, Claim
+from wikigate.checks.claims import ClaimCheck, better_citation, check_claim, content_words
+from wikigate.contract.model import OPERATION_MEANINGS, Operation, Workflow
+from wikigate.phrases import clipped, listed
+from wikigate.planning.tidying import tidy
+from wikigate.sources.evidence import Evidence
+from wikigate.wiki.claims import quote_hash
+
+MAX_CLAIM_LENGTH = 1000
+
+
+def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
+    """`trim` drops cited lines that the claim does not need."""
+    excerpt = tuple(filter(evidence.is_citable, sorted(set(claim.excerpt))))[:MAX_EXCERPT_LINES]
+    lines = tuple(
+        sorted({*sorted(set(claim.lines) - set(excerpt))[: MAX_CITED_LINES + 1], *excerpt})
+    )
+    text = tidy(claim.text, evidence.quote(lines))
+    check = _fault_of_form(text, len(lines) - len(excerpt)) or check_claim(
+        text, evidence.lines, lines
+    )
+    is_movable = lines and all(map(evidence.is_citable, lines)) and len(text) <= MAX_CLAIM_LENGTH
+    if is_movable and not excerpt and check.status != "supported":
+        better = better_citation(text, evidence.lines, lines)
+        if better and len(better) <= MAX_CITED_LINES:
+            note = f"the plan cited line {listed([str(n) for n in lines[:5]])}; corrected"
+            lines = tuple(sorted(better))
+            check = check_claim(text, evidence.lines, lines)
+            check = ClaimCheck(check.status, (*check.reasons, note))
+    if trim and not excerpt and check.status == "supported":
+        lines = _needed_lines(text, lines, evidence)
+    return CheckedClaim(
+        text=clipped(text, MAX_CLAIM_LENGTH),
+        lines=lines,
+        section=claim.section,
+        excerpt=excerpt,
+        corroborates=tidy(claim.corroborates),
+        disputes=tidy(claim.disputes),
+        verdict=check.status,
+        reasons=check.reasons,
+        quote_hash=quote_hash(evidence, lines),
+    )
+
+
+def _fault_of_form(text: str, cited: int) -> ClaimCheck | None:
+    faults = {
+        "it holds no words": not any(map(str.isalnum, text)),
+        f"it is over {MAX_CLAIM_LENGTH:,} characters long": len(text) > MAX_CLAIM_LENGTH,
+        f"it cites more than {MAX_CITED_LINES} lines": cited > MAX_CITED_LINES,
+    }
+    reasons = tuple(reason for reason, applies in faults.items() if applies)
+    return ClaimCheck("unsupported", reasons) if reasons else None
+
+
+def _needed_lines(text: str, lines: tuple[int, ...], evidence: Evidence) -> tuple[int, ...]:
+    def shared(numbers: tuple[int, ...]) -> frozenset[str]:
+        return content_words(text) & content_words(evidence.quote(numbers))
+
+    for number in sorted(lines, key=lambda number: len(shared((number,)))):
+        rest = tuple(other for other in lines if other != number)
+        is_spare = rest and shared(rest) == shared(lines)
+        if is_spare and check_claim(text, evidence.lines, rest).status == "supported":
+            lines = rest
+    return lines
+
+
+def refused(claim: CheckedClaim, reason: str) -> CheckedClaim:
+    return claim.model_copy(update={"verdict": "unsupported", "reasons": (reason,)})
+
+
+def forbidden(workflow: Workflow, operation: Operation) -> str:
+    return f"the contract does not let {workflow} {OPERATION_MEANINGS[operation]}"
