@@ -54,6 +54,7 @@ def refuse_unreadable(path: str, data: bytes) -> None:
     _refuse_wrong_container(expected.name, expected.is_text, data)
     if expected.is_text and expected.name != "mail":
         limits.TEXT_BYTES.check(len(data))
+        limits.LINES.check(max(data.count(b"\n"), data.count(b"\r")))
 
 
 def _refuse_wrong_container(name: str, is_text: bool, data: bytes) -> None:

@@ -50,10 +50,10 @@ def test_columns_drawn_line_by_line_are_not_interleaved():
     page = rows(
         ["The north pump was checked in", "The south valve was opened on"],
         ["March and it moved forty litres", "Monday and it leaked ten drops"],
-        ["in each minute of the trial.", "in each hour of the night."],
+        ["in each hour of the trial.", "in each hour of the night."],
     )
     assert lines_of("a.pdf", pdf(page))[1:] == [
-        "The north pump was checked in March and it moved forty litres in each minute of the trial.",
+        "The north pump was checked in March and it moved forty litres in each hour of the trial.",
         "The south valve was opened on Monday and it leaked ten drops in each hour of the night.",
     ]
 

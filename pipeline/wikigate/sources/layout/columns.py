@@ -74,7 +74,7 @@ def _sides(band: list[Span], gutter: float) -> list[list[Span]]:
         # Table cells are drawn in pairs that start level, each down to its end.
         tops = [next(run) for _, run in groupby(drawn, key=lambda span: span.left < gutter)]
         level = [abs(a.baseline - b.baseline) < a.size for a, b in pairwise(tops)]
-        return [] if jump > 0.9 and (all(level[::2]) or all(level[1::2])) else [left, right]
+        return [] if jump > 0.9 and any(level[1:]) else [left, right]
     return []
 
 

@@ -140,8 +140,8 @@ def _is_full(paragraph: _Paragraph, line: Span) -> bool:
 
 def _reads_on(paragraph: _Paragraph, line: Span, pitch: float, is_prose: bool) -> bool:
     above = paragraph.lines[-1]
-    gap = (line.baseline - above.baseline - above.depth) / line.size
-    if not 0.85 < line.size / above.size < 1.18 or gap > 2.6 or " | " in above.text:
+    gap = (line.baseline - above.baseline) / line.size
+    if not 0.85 < line.size / above.size < 1.18 or gap > 2.6 or above.depth or " | " in above.text:
         return False
     if BULLET.match(line.text) and not (line.text[0] in "-–" and dangles(above.text)):
         return False

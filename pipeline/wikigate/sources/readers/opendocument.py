@@ -1,6 +1,7 @@
 """OpenDocument text, spreadsheets and presentations. Cells are stored as displayed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from wikigate.errors import RefusedError
 from wikigate.sources import limits
@@ -54,7 +55,7 @@ class _Writer:
                 self.list_styles[attribute(style, "name")] = style
         self._hide_white_text(roots[-1])
         self.counters: dict[str, list[int]] = {}
-        self.pending: list[tuple[str, Element]] = []
+        self.pending: list[Callable[[], None]] = []
         self.label: str | None = None
         self.slides = self.cells = 0
 
@@ -123,11 +124,8 @@ class _Writer:
 
     def write_pending(self) -> None:
         pending, self.pending = self.pending, []
-        for label, element in pending:
-            if label:
-                self.document.item(self.flat(element), label)
-            else:
-                self.blocks(element)
+        for write in pending:
+            write()
 
     def items(self, parent: Element, style: str, level: int) -> None:
         continues = attribute(parent, "continue-numbering") == "true" or attribute(
@@ -188,10 +186,10 @@ class _Writer:
                 yield _CHARACTERS[name], look
             elif name == "note" and look is not Look.HIDDEN:
                 label = f"[{child.findtext('{*}note-citation')}]"
-                self.pending.append((label, child))
+                self.pending.append(partial(self.document.item, self.flat(child), label))
                 yield label, Look.PLAIN
             elif name in ("frame", "custom-shape", "g"):
-                self.pending.append(("", child))
+                self.pending.append(partial(self.blocks, child))
             elif not self.is_left_out(child):
                 yield from self.runs(child, style)
             yield child.tail or "", look

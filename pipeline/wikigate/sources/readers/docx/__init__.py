@@ -1,7 +1,8 @@
 """Word documents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from wikigate.sources.characters import HARD_BREAK, from_symbol_font
 from wikigate.sources.document import COMMENTS, PICTURES, TRACKED, Document
@@ -41,7 +42,7 @@ class _Word:
         }
         self.note_count = 0
         # Notes and text boxes follow the paragraph or table that holds them.
-        self.pending: list[tuple[str, Element]] = []
+        self.pending: list[Callable[[], None]] = []
         self.has_backdrop = attribute(
             root.find(W + "background"), "color", "FFFFFF"
         ) != "FFFFFF" or (root.find(".//{*}anchor[@behindDoc='1']") is not None)
@@ -72,11 +73,8 @@ class _Word:
 
     def write_pending(self) -> None:
         pending, self.pending = self.pending, []
-        for label, element in pending:
-            if label:
-                self.document.item(self.flat(element), label)
-            else:
-                self.blocks(element)
+        for write in pending:
+            write()
 
     def paragraph(self, element: Element) -> None:
         style, label, text = self.parse(element)
@@ -125,10 +123,11 @@ class _Word:
                 continue
             elif (note := self.notes.pop((name, attribute(child, "id")), None)) is not None:
                 self.note_count += 1
-                self.pending.append((f"[{self.note_count}]", note))
-                yield f"[{self.note_count}]", Look.PLAIN
+                label = f"[{self.note_count}]"
+                self.pending.append(partial(self.document.item, self.flat(note), label))
+                yield label, Look.PLAIN
             elif name in ("drawing", "pict", "object", "AlternateContent"):
-                boxes = [("", box) for box in _find(child, "txbxContent")]
+                boxes = [partial(self.blocks, box) for box in _find(child, "txbxContent")]
                 self.pending += boxes
                 self.document.leave_out(PICTURES, not boxes)
 
