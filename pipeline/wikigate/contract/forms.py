@@ -10,7 +10,8 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from wikigate.contract.yaml_text import read_yaml, yaml_mistake
-from wikigate.errors import UsageError
+from wikigate.errors import RefusedError, UsageError
+from wikigate.sources.decoding import decode
 
 # JSON spells an emoji as two escapes, which YAML does not accept.
 _SURROGATE_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
@@ -64,6 +65,15 @@ def read_form(form: type[FormT], text: str, name: str, context: Any = None) -> F
             for keys, problem in explain(error)
         ]
         raise UsageError("\n".join(mistakes)) from None
+
+
+def read_saved_form(form: type[FormT], data: bytes, name: str, context: Any = None) -> FormT:
+    """From a file as a person's editor saved it."""
+    try:
+        text = decode(data)
+    except RefusedError as refusal:
+        raise UsageError(f"{name}: {refusal}") from None
+    return read_form(form, text, name, context)
 
 
 def explain(error: ValidationError) -> list[tuple[tuple[str | int, ...], str]]:

@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from wikigate.contract.forms import read_form
+from wikigate.contract.forms import read_saved_form
 from wikigate.contract.model import CONTRACT_PATH, Contract
-from wikigate.sources.decoding import decode
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout keeps it at the top.
@@ -15,7 +14,7 @@ if not SCHEMA_FOLDER.is_dir():
 
 
 def parse_contract(data: bytes, known_rules: Collection[str]) -> Contract:
-    return read_form(Contract, decode(data), CONTRACT_PATH, {"rules": known_rules})
+    return read_saved_form(Contract, data, CONTRACT_PATH, {"rules": known_rules})
 
 
 def default_contract() -> Contract:

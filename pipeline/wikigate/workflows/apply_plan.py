@@ -5,10 +5,9 @@ from pathlib import Path
 from wikigate.changes.apply import take_evidence
 from wikigate.changes.plan import Plan
 from wikigate.changes.record import BRANCH_PREFIX
-from wikigate.contract.forms import read_form
+from wikigate.contract.forms import read_saved_form
 from wikigate.errors import RefusedError, UsageError
 from wikigate.planning.pipeline import verify_by_rules
-from wikigate.sources.decoding import decode
 from wikigate.sources.files import read_source
 from wikigate.workflows.ingest import IngestResult
 from wikigate.workflows.ledger import Ledger, SourceState
@@ -19,7 +18,7 @@ from wikigate.workflows.workspace import Workspace
 
 
 def read_plan(file: Path) -> Plan:
-    return read_form(Plan, decode(read_source(file.resolve())), str(file))
+    return read_saved_form(Plan, read_source(file.resolve()), str(file))
 
 
 def apply_plan(workspace: Workspace, plan: Plan, dry_run: bool = False) -> IngestResult:
