@@ -33,6 +33,7 @@ def ingest(team, model):
         (3, "Northwind Freight signed a three-year agreement with Globex on 4 March 2026."),
         (3, "Northwind Freight signed a three-year agreement with Halden Foods on 4 May 2026."),
         (5, "Northwind Freight must complete all deliveries on time."),
+        (4, "Northwind Freight requires 90 days' notice, which it calls a '"),
         (99, "Northwind Freight must complete 98.5% of deliveries on time."),
         (1, "Northwind Freight must complete 98.5% of deliveries on time."),
     ],
@@ -42,6 +43,14 @@ def test_a_false_claim_is_left_out_though_the_judge_agrees(ingest, claim):
     assert claim[1] not in written and NOTICE in written
     (left_out,) = change["left_out"]
     assert left_out["text"] == claim[1] and left_out["reasons"]
+
+
+def test_a_true_sentence_cannot_carry_an_invented_one(ingest):
+    change, written = ingest(
+        plan(page("Northwind Freight", (4, f"It then lost its licence. {NOTICE}")))
+    )
+    assert NOTICE in written and "licence" not in written
+    assert [claim["text"] for claim in change["left_out"]] == ["It then lost its licence."]
 
 
 def test_a_true_sentence_citing_the_wrong_line_is_cited_rightly(ingest):
@@ -56,6 +65,7 @@ def test_a_true_sentence_citing_the_wrong_line_is_cited_rightly(ingest):
         f"<p>{NOTICE}</p>",
         f"- **{NOTICE}**",
         f"({NOTICE})",
+        f"*{NOTICE}* [Northwind]",
         f'"{NOTICE}"',
         f"[{NOTICE}](https://example.com)",
     ],

@@ -4,11 +4,22 @@ from wikigate.changes.plan import MAX_CITED_LINES, MAX_EXCERPT_LINES, CheckedCla
 from wikigate.checks.claims import ClaimCheck, better_citation, check_claim, content_words
 from wikigate.contract.model import OPERATION_MEANINGS, Operation, Workflow
 from wikigate.phrases import clipped, listed
-from wikigate.planning.tidying import tidy
+from wikigate.planning.tidying import is_broken_off, tidy
 from wikigate.sources.evidence import Evidence
+from wikigate.sources.sentences import split_sentences
 from wikigate.wiki.claims import quote_hash
 
 MAX_CLAIM_LENGTH = 1000
+
+
+def in_sentences(claim: Claim, evidence: Evidence) -> list[Claim]:
+    """Checked together, a true sentence could carry an invented one past the rules."""
+    quote = evidence.quote(claim.lines[:MAX_CITED_LINES])
+    sentences = split_sentences(tidy(claim.text, quote))
+    if len(sentences) < 2 or claim.text in map(evidence.quote, zip(claim.lines, strict=True)):
+        return [claim]
+    earlier = [claim.model_copy(update={"text": text, "excerpt": ()}) for text in sentences[:-1]]
+    return [*earlier, claim.model_copy(update={"text": sentences[-1]})]
 
 
 def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
@@ -18,10 +29,10 @@ def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
         sorted({*sorted(set(claim.lines) - set(excerpt))[: MAX_CITED_LINES + 1], *excerpt})
     )
     text = tidy(claim.text, evidence.quote(lines))
-    check = _fault_of_form(text, len(lines) - len(excerpt)) or check_claim(
+    check = _fault_of_form(text, evidence.quote(lines), len(lines) - len(excerpt)) or check_claim(
         text, evidence.lines, lines
     )
-    is_movable = lines and all(map(evidence.is_citable, lines)) and len(text) <= MAX_CLAIM_LENGTH
+    is_movable = lines and all(map(evidence.is_citable, lines)) and not _fault_of_form(text, "", 0)
     if is_movable and not excerpt and check.status != "supported":
         better = better_citation(text, evidence.lines, lines)
         if better and len(better) <= MAX_CITED_LINES:
@@ -29,7 +40,7 @@ def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
             lines = tuple(sorted(better))
             check = check_claim(text, evidence.lines, lines)
             check = ClaimCheck(check.status, (*check.reasons, note))
-    if trim and not excerpt and check.status == "supported":
+    if trim and len(lines) > 1 and not excerpt and check.status == "supported":
         lines = _needed_lines(text, lines, evidence)
     return CheckedClaim(
         text=clipped(text, MAX_CLAIM_LENGTH),
@@ -44,9 +55,10 @@ def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
     )
 
 
-def _fault_of_form(text: str, cited: int) -> ClaimCheck | None:
+def _fault_of_form(text: str, quote: str, cited: int) -> ClaimCheck | None:
     faults = {
         "it holds no words": not any(map(str.isalnum, text)),
+        "it breaks off in mid-sentence": is_broken_off(text, quote),
         f"it is over {MAX_CLAIM_LENGTH:,} characters long": len(text) > MAX_CLAIM_LENGTH,
         f"it cites more than {MAX_CITED_LINES} lines": cited > MAX_CITED_LINES,
     }

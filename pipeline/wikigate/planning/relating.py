@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from wikigate.changes.draft import Draft
@@ -19,6 +20,7 @@ from wikigate.wiki.snapshot import Snapshot
 RELATED_PAGES = 20
 _CANDIDATES_SHOWN = 2
 _LEAST_SHARED_WORDS = 2
+_words = lru_cache(maxsize=20_000)(content_words)
 _VERDICTS = {
     "full": ("supported", ""),
     "partial": ("doubtful", "the cited lines support only part of it"),
@@ -86,7 +88,7 @@ def cases_in(
         earlier = Page.read(seen, info.path, draft.layout) if seen else None
         known = {found.id for found in earlier.statements} if earlier else set()
         unseen = (found for found in draft.page(info.path).statements if found.id not in known)
-        statements += [(Statement(info, found), content_words(found.text)) for found in unseen]
+        statements += [(Statement(info, found), _words(found.text)) for found in unseen]
     cases = []
     for page, claim in plan.claims():
         if claim.is_written:
@@ -113,10 +115,18 @@ def _resembling(
         if is_home and statement.claim.id in named:
             scored.append((10.0, statement))
         elif shared >= _LEAST_SHARED_WORDS + (not is_home) or (
-            shared and compare_claims(claim.text, statement.claim.text) == "contradicts"
+            _by_rules(claim, statement) == "contradicts"
         ):
             scored.append((shared / len(words | theirs) * (1 + is_home), statement))
     return tuple(statement for _, statement in sorted(scored, key=lambda pair: -pair[0])[:20])
+
+
+def _by_rules(claim: CheckedClaim, statement: Statement) -> str:
+    """Most pairs share too few words to be worth the rules' time."""
+    mine, theirs = _words(claim.text), _words(statement.claim.text)
+    shared = len(mine & theirs)
+    is_close = shared and 3 * shared >= min(len(mine), len(theirs))
+    return compare_claims(claim.text, statement.claim.text) if is_close else "unrelated"
 
 
 def settle(
@@ -164,7 +174,7 @@ def _decided(
         return [
             *(s for s in at_home if s.claim.id in (named, claim_id(named))),
             *([ruling.other] if ruling.other and ruling.relation == relation else []),
-            *(s for s in comparable if compare_claims(claim.text, s.claim.text) == relation),
+            *(s for s in comparable if _by_rules(claim, s) == relation),
         ]
 
     def is_borne_out(statement: Statement) -> bool:
@@ -172,12 +182,10 @@ def _decided(
 
     if not claim.is_written:
         return claim, None
-    # Whatever the judge says, lines repeat a statement only if they bear it out.
-    rivals = (
-        s for s in found("contradicts", claim.disputes) if claim.disputes or not is_borne_out(s)
-    )
+    rivals = (s for s in found("contradicts", claim.disputes) if _by_rules(claim, s) != "repeats")
     if rival := next(rivals, None):
         return claim.model_copy(update={"disputes": rival.claim.id, "corroborates": ""}), rival
+    # Whatever the judge says, lines repeat a statement only if they bear it out.
     twins = (s for s in found("repeats", claim.corroborates) if s in at_home and s.claim.citations)
     twin = next(filter(is_borne_out, twins), None)
     if claim.disputes and ruling.support is not None:

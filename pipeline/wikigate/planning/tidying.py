@@ -9,11 +9,14 @@ _MARKUP = re.compile(
     r"!?\[(?P<link>[^\[\]]{0,300})\]\([^()]{0,2000}\)"
     r"|\[\[(?:[^\[\]|]{0,300}\|)?(?P<wikilink>[^\[\]]{1,300})\]\]"
     r"|\*\*(?P<bold>[^*]{1,600})\*\*"
+    r"|(?<![\w*])\*(?P<italic>\w[^*]{0,600})\*(?![\w*])"
     r"|`(?P<code>[^`]{1,600})`"
     r"|</?[A-Za-z][^<>]{0,300}>|<!--.{0,600}?-->"
     r"| ?\[(?:\^[^\[\]]{1,80}|(?:[Ll]ines? ?|L)?\d+(?: ?[,–-] ?\d+)*)\]"
     r"| ?\([Ll]ines? \d+(?: ?[,–-] ?\d+)*\)"
+    r"| \[[^\[\]]{1,40}\]$|\[(?P<aside>[^\[\]]{1,600})\]"
 )
+_BROKEN_OFF = re.compile(r"(?:[,;(\[“]| ['\"]| (?:a|an|and|the|or))$")
 _WRAPPED = re.compile(r"""\(([^()]*)\)|"([^"]*)"?|“([^“”]*)”|'([^']*)'?|[:,.] (.*)""")
 _BLOCK_MARKER = re.compile(r"^(?:(?:#{1,6}|[-*+>]) )+")
 
@@ -27,3 +30,8 @@ def tidy(text: str, quote: str = "") -> str:
     text = _BLOCK_MARKER.sub("", one_line(_MARKUP.sub(visible, one_line(text))))
     wrapped = _WRAPPED.fullmatch(text) if text not in quote else None
     return redact("".join(filter(None, wrapped.groups())).strip() if wrapped else text)
+
+
+def is_broken_off(text: str, quote: str) -> bool:
+    """Small models end a JSON string at the first quotation mark that they copy."""
+    return bool(_BROKEN_OFF.search(text)) and not quote.endswith(text)

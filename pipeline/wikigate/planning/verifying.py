@@ -8,7 +8,7 @@ from wikigate.changes.questions import QUESTION_MARKS
 from wikigate.checks.claims import ClaimCheck, check_label, content_words
 from wikigate.contract.model import Operation, Workflow
 from wikigate.phrases import clipped
-from wikigate.planning.citing import checked_claim, forbidden, refused
+from wikigate.planning.citing import checked_claim, forbidden, in_sentences, refused
 from wikigate.planning.dating import source_date
 from wikigate.planning.joining import joined
 from wikigate.planning.names import SourceNames, near_match
@@ -47,7 +47,8 @@ class Verifier:
 
     def _page(self, page: PagePlan) -> CheckedPage:
         contract, draft = self._contract, self._draft
-        claims = [checked_claim(claim, self._evidence, self._is_models) for claim in page.claims]
+        sentences = [one for claim in page.claims for one in in_sentences(claim, self._evidence)]
+        claims = [checked_claim(claim, self._evidence, self._is_models) for claim in sentences]
         headings = {c.section: self._label(c.section, "heading") for c in claims if c.is_written}
         claims = [c.model_copy(update={"section": headings.get(c.section, "")}) for c in claims]
         page_type = contract.type_named(page.type) or contract.subject_types[0]
