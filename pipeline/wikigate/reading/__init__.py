@@ -1,0 +1,1 @@
+"""Reading, searching and answering. Nothing here can reach the code that writes a wiki."""

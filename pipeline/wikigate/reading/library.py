@@ -1,0 +1,177 @@
+"""Opens wikis for reading: a folder, a git ref or a git URL."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from wikigate.contract.paths import CONTRACT_PATH
+from wikigate.errors import RefusedError, UsageError
+from wikigate.reading.folders import ReadFolder
+from wikigate.wiki.cache import Cache
+from wikigate.wiki.catalog import Catalog
+from wikigate.wiki.layout import Layout, short_hash
+from wikigate.wiki.snapshot import GitSnapshot, Snapshot
+
+if TYPE_CHECKING:
+    import pygit2
+
+    from wikigate.contract.model import Contract
+
+_SPECIFICATION = r"(?s)(?:([\w.-]+)=)?(.*?)(?:#([^#:]*)(?::([^#]*))?)?"
+_URL = r"(?:https?|ssh|git|file)://|[\w.-]+@[\w.-]+:"
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a wiki is. With no `ref`, a folder's files are read as they are on disk."""
+
+    name: str
+    location: str
+    ref: str | None = None
+    folder: str = ""
+
+    @classmethod
+    def parse(cls, specification: str | os.PathLike[str], start: Path = Path()) -> "Address":
+        """`[NAME=]LOCATION[#REF[:FOLDER]]`. A folder that exists is taken as it is spelled."""
+        text = os.fspath(specification)
+        found = re.fullmatch(_SPECIFICATION, text)
+        name, location, ref, folder = "", text, None, ""
+        if found and not os.path.isdir(start / text):  # noqa: PTH112
+            name, location, ref, folder = found[1], found[2], found[3], found[4] or ""
+        if re.match(_URL, location):
+            ref = ref or ""
+        else:
+            location = os.path.realpath(start / os.path.expanduser(location))  # noqa: PTH111
+        name = name or PurePosixPath(location, folder).name.removesuffix(".git") or "wiki"
+        return cls(name, location, None if ref is None else ref or "HEAD", folder)
+
+    @property
+    def is_url(self) -> bool:
+        return bool(re.match(_URL, self.location))
+
+
+@dataclass(frozen=True)
+class OpenWiki:
+    """A wiki as it stood when it was opened. Paths start at the snapshot's root.
+
+    `home` is that root's folder, or the URL: it is the same for every ref of one wiki.
+    `commit` is the id that was read, and is empty for files on disk.
+    """
+
+    name: str
+    snapshot: Snapshot
+    layout: Layout
+    catalog: Catalog
+    home: str
+    commit: str = ""
+
+    @cached_property
+    def contract(self) -> "Contract | None":
+        """None for a bare bundle. Loaded on first use, since that is slow."""
+        data = self.snapshot.read(CONTRACT_PATH)
+        return None if data is None else _parse_contract(data)
+
+
+def open_wiki(
+    specification: str | os.PathLike[str] | Address = ".", start: Path = Path(), fetch: bool = True
+) -> OpenWiki:
+    """Opens `[NAME=]LOCATION[#REF[:FOLDER]]`, where a relative LOCATION begins at `start`.
+
+    - `docs/wiki`: a folder. A repository's root and its wiki's folder open the same wiki.
+    - `.#main`, `#wikigate/memo-1a2b`: a ref of the repository around that folder.
+    - `ops=https://example.com/ops.git#v2:wiki`: a URL, with a name, a ref and a subfolder.
+
+    A URL is fetched into the cache; with `fetch=False`, only if it is not there yet.
+    """
+    address = (
+        specification if isinstance(specification, Address) else Address.parse(specification, start)
+    )
+    if not address.is_url and not os.path.isdir(address.location):  # noqa: PTH112
+        raise RefusedError(f"{address.location} is not a folder. Name a wiki's folder or git URL.")
+    if address.ref is None:
+        folder = Path(address.location)
+        return _locate(address.name, [(ReadFolder(root), str(root)) for root in _upwards(folder)])
+    return _open_commit(address, address.ref, fetch)
+
+
+def addresses_of(specifications: Iterable[str | os.PathLike[str]], start: Path) -> list[Address]:
+    """Several wikis, each with a name of its own. None at all means the one at `start`."""
+    addresses = [Address.parse(one, start) for one in list(specifications) or ["."]]
+    names = [address.name for address in addresses]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise UsageError(f"Two wikis are called {repeated}. Name them, as NAME=LOCATION.")
+    return addresses
+
+
+def _upwards(folder: Path) -> list[Path]:
+    return [folder, *folder.parents]
+
+
+def _open_commit(address: Address, ref: str, fetch: bool) -> OpenWiki:
+    from wikigate.reading import repositories
+
+    inner = Path(address.folder.strip("/"))
+    if address.is_url:
+        git, commit = repositories.mirror(address.location, ref, fetch)
+        home = repositories.without_password(address.location).rstrip("/")
+    else:
+        git = repositories.local_repository(Path(address.location))
+        commit = repositories.commit_at(git, ref, address.location)
+        top = Path(git.workdir or git.path).resolve()
+        home = str(top)
+        if git.workdir and Path(address.location).is_relative_to(top):
+            inner = Path(address.location).relative_to(top) / inner
+
+    def at(folder: Path) -> tuple[Snapshot, str]:
+        path = folder.as_posix()
+        if path == ".":
+            return GitSnapshot(commit.tree), home
+        if path not in commit.tree or commit.tree[path].type_str != "tree":
+            raise RefusedError(f"{home} has no folder {path} at {ref}. Check the name.")
+        tree: pygit2.Tree = commit.tree[path]  # type: ignore[assignment]
+        return GitSnapshot(tree), f"{home}/{path}"
+
+    def cache_name(root: str) -> str:
+        # At the top of a repository, this is the index that the planner uses.
+        return f"{Path(git.path)}{root.removeprefix(home)}"
+
+    wiki = _locate(address.name, [at(folder) for folder in _upwards(inner)], cache_name)
+    return replace(wiki, commit=str(commit.id))
+
+
+def _locate(
+    name: str, roots: list[tuple[Snapshot, str]], cache_name: Callable[[str], str] = str
+) -> OpenWiki:
+    """`roots` are the folder that was named, then each of those around it."""
+    named = roots[0][1]
+    for snapshot, root in roots:
+        if (contract := snapshot.read(CONTRACT_PATH)) is not None:
+            cache = Cache(cache_name(root))
+            layout = _layout_in(contract, cache)
+            inner = Path(named.removeprefix(root).lstrip("/\\"))
+            if inner in (Path(), Path(layout.sources)) or inner.is_relative_to(layout.wiki):
+                return OpenWiki(name, snapshot, layout, Catalog(snapshot, layout, cache), root)
+    snapshot = roots[0][0]
+    has_wiki_folder = snapshot.exists("wiki") and not snapshot.exists("index.md")
+    layout = Layout("wiki", "raw") if has_wiki_folder else Layout("", "../raw")
+    catalog = Catalog(snapshot, layout, Cache(cache_name(named)))
+    return OpenWiki(name, snapshot, layout, catalog, named)
+
+
+def _layout_in(contract: bytes, cache: Cache) -> Layout:
+    def folders(_: str) -> dict[str, str]:
+        return vars(Layout.of(_parse_contract(contract)))
+
+    known = cache.facts("layout", {CONTRACT_PATH: short_hash(contract, length=32)}, folders)
+    return Layout(**known[CONTRACT_PATH])
+
+
+def _parse_contract(data: bytes) -> "Contract":
+    from wikigate.checks.lint.rules import RULES
+    from wikigate.contract.load import parse_contract
+
+    return parse_contract(data, known_rules=RULES)

@@ -1,0 +1,19 @@
+"""Which terms a few texts hold, judged as the index would judge it."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+
+from wikigate.wiki.terms import TOKENIZER, spaced
+
+
+def terms_in(texts: Sequence[str], terms: Iterable[str]) -> list[set[str]]:
+    held: list[set[str]] = [set() for _ in texts]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, content = '', {TOKENIZER})")
+        rows = enumerate(map(spaced, texts))
+        database.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
+        for term in terms:
+            for (row,) in database.execute("SELECT rowid FROM texts(?)", [f'"{term}"']):
+                held[row].add(term)
+    return held

@@ -1,0 +1,85 @@
+"""A commit of a repository, here or at a URL, without a checkout. Only the cache is written."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pygit2
+from platformdirs import user_cache_path
+from pygit2.enums import CredentialType
+
+from wikigate.errors import ServiceError, UsageError
+from wikigate.wiki.layout import short_hash
+
+_TIMEOUT_MS = 60_000
+_WHOLE_HISTORY = 2_147_483_647
+
+
+def local_repository(folder: Path) -> pygit2.Repository:
+    found = pygit2.discover_repository(str(folder))
+    if found is None:
+        raise UsageError(f"{folder} is not in a git repository, so it has no refs to read.")
+    return pygit2.Repository(found)
+
+
+def commit_at(git: pygit2.Repository, ref: str, where: str) -> pygit2.Commit:
+    for name in (ref, f"origin/{ref}"):
+        try:
+            return git.revparse_single(name).peel(pygit2.Commit)
+        except (KeyError, ValueError, pygit2.GitError):
+            continue
+    raise UsageError(f"{where} has no branch, tag or commit {ref}. Check the name, or fetch it.")
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", url)
+
+
+def mirror(url: str, ref: str, fetch: bool) -> tuple[pygit2.Repository, pygit2.Commit]:
+    """The ref's newest commit; without `fetch`, the one fetched last."""
+    shown = without_password(url)
+    folder = user_cache_path("wikigate") / "mirrors" / short_hash(shown, ref, length=16)
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    git = pygit2.init_repository(folder, bare=True)
+    if fetch or "refs/read" not in git.references:
+        try:
+            git.references.create("refs/read", _fetch(git, url, ref).id, force=True)
+        except (pygit2.GitError, OSError, KeyError, ValueError) as error:
+            raise ServiceError(
+                f"Could not fetch {shown}: {without_password(str(error))}. Check the address. "
+                "A private repository needs GITHUB_TOKEN or an SSH agent."
+            ) from None
+    return git, commit_at(git, "refs/read", shown)
+
+
+def _fetch(git: pygit2.Repository, url: str, ref: str) -> pygit2.Commit:
+    pygit2.settings.server_timeout = pygit2.settings.server_connect_timeout = _TIMEOUT_MS
+    heads = git.remotes.create_anonymous(url).list_heads(callbacks=_Login(), proxy=True)
+    offered = {head.name for head in heads}
+    name = next((n for n in (ref, f"refs/heads/{ref}", f"refs/tags/{ref}") if n in offered), None)
+    # A commit that no ref names can only be found in the history.
+    wanted = f"+{name}:refs/fetched" if name else "+refs/heads/*:refs/remotes/origin/*"
+    depth = 0 if url.startswith("file:") else 1 if name else _WHOLE_HISTORY * git.is_shallow
+    git.remotes.create_anonymous(url).fetch([wanted], callbacks=_Login(), proxy=True, depth=depth)
+    return commit_at(git, "refs/fetched" if name else ref, without_password(url))
+
+
+class _Login(pygit2.RemoteCallbacks):
+    """GitHub's token goes to GitHub alone, and is offered once."""
+
+    _was_asked = False
+
+    def credentials(
+        self, url: str, username_from_url: str | None, allowed_types: CredentialType
+    ) -> pygit2.Username | pygit2.UserPass | pygit2.Keypair:
+        if allowed_types & CredentialType.USERNAME:
+            return pygit2.Username("git")
+        is_first, self._was_asked = not self._was_asked, True
+        if is_first and allowed_types & CredentialType.SSH_KEY:
+            return pygit2.KeypairFromAgent(username_from_url or "git")
+        server = os.environ.get("GITHUB_SERVER_URL") or "https://github.com"
+        token = os.environ.get("GITHUB_TOKEN", "").strip()
+        if is_first and token and urlsplit(url)[:2] == urlsplit(server)[:2]:
+            return pygit2.UserPass("x-access-token", token)
+        raise pygit2.GitError("it asks for a login")

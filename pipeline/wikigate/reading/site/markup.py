@@ -1,0 +1,52 @@
+"""From a page's Markdown to HTML that can run nothing, load nothing and imitate no mark."""
+
+import re
+
+import nh3
+import pyromark
+
+_OPTIONS = pyromark.Options
+_PARSER = pyromark.Markdown(
+    options=_OPTIONS.ENABLE_FOOTNOTES
+    | _OPTIONS.ENABLE_TABLES
+    | _OPTIONS.ENABLE_STRIKETHROUGH
+    | _OPTIONS.ENABLE_TASKLISTS
+    | _OPTIONS.ENABLE_GFM
+    | _OPTIONS.ENABLE_MATH
+    | _OPTIONS.ENABLE_HEADING_ATTRIBUTES
+)
+# Keeps a page's ids apart from the site's own.
+ID_PREFIX = "in-"
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_ALERTS = ("note", "tip", "important", "warning", "caution")
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer", "aside", "article"}
+    | {"tfoot"},
+    attributes={
+        **{tag: {"id"} for tag in (*_HEADINGS, "div", "span")},
+        "a": {"href", "title", "id"},
+        "img": {"src", "alt", "title", "width"},
+        "data": {"value"},
+        "details": {"open"},
+        "abbr": {"title"},
+        "ol": {"start"},
+        "td": {"colspan", "rowspan", "align"},
+        "th": {"colspan", "rowspan", "align"},
+    },
+    allowed_classes={
+        "blockquote": {f"markdown-alert-{kind}" for kind in _ALERTS},
+        "div": {"footnote-definition"},
+        "sup": {"footnote-reference", "footnote-definition-label"},
+        "span": {"math", "math-display"},
+    },
+    url_schemes={"http", "https", "mailto", "data"},
+    id_prefix=ID_PREFIX,
+)
+# The parser writes these in ways that the sanitiser would drop.
+_ALIGNMENT = re.compile(r'<(t[dh]) style="text-align: (\w+)">')
+_CHECKBOX = re.compile(r'<input disabled="" type="checkbox"( checked="")?/>')
+
+
+def safe_html(markdown: str) -> str:
+    html = _ALIGNMENT.sub(r'<\1 align="\2">', _PARSER.html(markdown))
+    return _CLEANER.clean(_CHECKBOX.sub(lambda box: "☑" if box[1] else "☐", html))

@@ -1,0 +1,79 @@
+"""The SQLite file behind the catalog. It can be deleted at any time."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from platformdirs import user_cache_path
+
+from wikigate.version import __version__
+from wikigate.wiki.layout import short_hash
+from wikigate.wiki.terms import TOKENIZER
+
+_TABLES = f"""
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS state (part PRIMARY KEY, version TEXT);
+CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, path UNIQUE, version, info);
+CREATE TABLE IF NOT EXISTS keys (key, page, PRIMARY KEY (key, page)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS keys_by_page ON keys (page);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(names, body, about, {TOKENIZER});
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, path, version, first, last);
+CREATE INDEX IF NOT EXISTS passages_by_path ON passages (path);
+CREATE VIRTUAL TABLE IF NOT EXISTS passage_words USING fts5(names, body, about, {TOKENIZER});
+CREATE TABLE IF NOT EXISTS vectors (model, path, version, digests, data, PRIMARY KEY (model, path));
+CREATE TABLE IF NOT EXISTS facts (kind, version, value, PRIMARY KEY (kind, version));
+"""
+
+Fact = TypeVar("Fact")
+
+
+class Cache:
+    """One repository's cache. With no name, or no usable cache folder, it lives in memory."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self._file: Path | None = None
+        if name:
+            stem = short_hash(name, __version__, _TABLES, length=16)
+            self._file = user_cache_path("wikigate") / f"{stem}.sqlite"
+        self._connection: sqlite3.Connection | None = None
+
+    def run(self, work: Callable[[sqlite3.Connection], Fact]) -> Fact:
+        try:
+            with self._transaction() as database:
+                return work(database)
+        except (sqlite3.Error, OSError):
+            # Damaged, locked or unwritable: this run goes without, and the next starts afresh.
+            if self._file is None:
+                raise
+            if self._file.is_file():
+                self._file.unlink(missing_ok=True)
+            self._file = self._connection = None
+            return self.run(work)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        if self._connection is None:
+            if self._file:
+                self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._connection = sqlite3.connect(self._file or ":memory:", timeout=30)
+            self._connection.executescript(_TABLES)
+        with self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+
+    def facts(self, kind: str, files: dict[str, str], read: Callable[[str], Any]) -> dict[str, Any]:
+        """`read(path)` for each file, as JSON values, worked out once per version."""
+
+        def work(database: sqlite3.Connection) -> dict[str, Any]:
+            known = dict(database.execute("SELECT version, value FROM facts WHERE kind=?", [kind]))
+            for path, version in files.items():
+                if version not in known:
+                    known[version] = json.dumps(read(path))
+                    row = [kind, version, known[version]]
+                    database.execute("INSERT INTO facts VALUES (?, ?, ?)", row)
+            return {path: json.loads(known[version]) for path, version in files.items()}
+
+        return self.run(work)
