@@ -14,6 +14,7 @@ from wikigate.sources.evidence import Evidence
 from wikigate.wiki.page import Page
 
 _PAGES_IN_DETAIL = 6
+_PAGES_DESCRIBED = 10
 _INSTRUCTIONS = """\
 You file the facts of a source document into a wiki.
 The wiki's purpose: {purpose}
@@ -94,7 +95,7 @@ def instructions(contract: Contract, excerpts: bool) -> str:
 
 
 def describe(pages: Sequence[Page]) -> list[str]:
-    """A line for each existing page. The closest few also show their headings."""
+    """A line for each existing page. The closest have a description, and a few their headings."""
     lines = []
     for position, page in enumerate(pages):
         names = " / ".join([page.title, *page.texts("aliases")[:3]])
@@ -102,8 +103,8 @@ def describe(pages: Sequence[Page]) -> list[str]:
         shown = (
             f" Sections: {'; '.join(sections)}" if sections and position < _PAGES_IN_DETAIL else ""
         )
-        description = clipped(page.field("description"), 120)
-        lines.append(clipped(f"- {names} ({page.field('type')}): {description}{shown}", 400))
+        description = f": {clipped(page.field('description'), 120)}" * (position < _PAGES_DESCRIBED)
+        lines.append(clipped(f"- {names} ({page.field('type')}){description}{shown}", 400))
     return lines
 
 

@@ -49,7 +49,14 @@ class Case:
 
     @property
     def candidates(self) -> tuple[Statement, ...]:
-        return self.similar[:_CANDIDATES_SHOWN]
+        """For the judge: the closest, and the next if it shares more than a stray word."""
+        words = _words(self.claim.text) - _words(self.page.title)
+        close = (
+            statement
+            for statement in self.similar[1:_CANDIDATES_SHOWN]
+            if len(words & _words(statement.claim.text)) >= _LEAST_SHARED_WORDS
+        )
+        return (*self.similar[:1], *close)
 
 
 @dataclass(frozen=True)
@@ -96,14 +103,18 @@ def cases_in(
             home = "" if is_summary or page.title not in homes else homes[page.title].path
             names_it = home and page.title.split()[0] in claim.text
             neighbours = frozenset(draft.page(home).linked_paths if names_it else ())
-            cases.append(Case(page, claim, home, _resembling(claim, home, statements), neighbours))
+            similar = _resembling(claim, page.title, home, statements)
+            cases.append(Case(page, claim, home, similar, neighbours))
     return cases
 
 
 def _resembling(
-    claim: CheckedClaim, home: str, statements: Iterable[tuple[Statement, frozenset[str]]]
+    claim: CheckedClaim,
+    title: str,
+    home: str,
+    statements: Iterable[tuple[Statement, frozenset[str]]],
 ) -> tuple[Statement, ...]:
-    words, scored = content_words(claim.text), []
+    words, subject, scored = _words(claim.text), _words(title), []
     named = {
         claim.disputes,
         claim.corroborates,
@@ -117,7 +128,9 @@ def _resembling(
         elif shared >= _LEAST_SHARED_WORDS + (not is_home) or (
             _by_rules(claim, statement) == "contradicts"
         ):
-            scored.append((shared / len(words | theirs) * (1 + is_home), statement))
+            # Most statements on a page name its subject, so the name tells nothing.
+            telling = len((words & theirs) - subject) * (1 + is_home)
+            scored.append((telling / len(words | theirs), statement))
     return tuple(statement for _, statement in sorted(scored, key=lambda pair: -pair[0])[:20])
 
 
