@@ -95,4 +95,18 @@ def parser() -> ArgumentParser:
     sub.add_argument("head", metavar="HEAD")
     sub = command("lint", "checking", "check a wiki's structure and citations")
     sub.add_argument("target", nargs="?", type=Path, default=Path(), metavar="DIR")
+
+    one_wiki = {"metavar": "LOCATION", "help": "a folder or git URL (default: this repository)"}
+    sub = command("metrics", "health", "show the wiki's health figures", "--pr")
+    sub.add_argument("--wiki", **one_wiki)  # type: ignore[arg-type]
+    sub = command("eval", "health", "run the wiki's question set", "change?", "--pr")
+    sub.add_argument("--wiki", **one_wiki)  # type: ignore[arg-type]
+    sub.add_argument("--against", metavar="REF", help="the earlier commit to compare with")
+    sub.add_argument("--questions", type=Path, metavar="FILE", help="another question set")
+    sub = command("site", "site", "build a static site of the wiki or a change", "change?", "--pr")
+    sub.add_argument("--wiki", **one_wiki)  # type: ignore[arg-type]
+    sub.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: _site)")
+    sub.add_argument("--title", default="", help="the site's name (default: the folder's)")
+    sub.add_argument("--serve", action="store_true", help="preview on loopback, writing nothing")
+    sub.add_argument("--port", type=int, default=0, help="for --serve (default: a free one)")
     return root

@@ -45,7 +45,8 @@ class Addresses:
         return found or self._names.get(name_key(posixpath.basename(name).removesuffix(".md")))
 
     def picture(self, path: str | None, root: str) -> str | None:
-        if path is None or not path.lower().endswith((*_PICTURES, ".svg")):
+        is_picture = path and path.lower().endswith((*_PICTURES, ".svg"))
+        if not (path and is_picture) or self._layout.is_evidence(path):
             return None
         data = self._wiki.snapshot.read(path) or b""
         if path.lower().endswith(".svg"):

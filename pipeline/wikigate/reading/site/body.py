@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from html import escape as escape_html
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -55,9 +54,10 @@ class Renderer:
         self._quotes = {claim: list(quotes.of(page, claim, titles)) for claim in page.claims}
         distinct = dict.fromkeys(quote for found in self._quotes.values() for quote in found)
         self._numbers = {quote: number for number, quote in enumerate(distinct, 1)}
+        self._document = LexborHTMLParser(f"<body>{safe_html(self._markdown())}")
 
     def render(self) -> Body:
-        body = LexborHTMLParser(f"<body>{safe_html(self._markdown())}").body
+        body = self._document.body
         assert body is not None
         first = next(body.iter(), None)
         if first and first.tag == "h1" and " ".join(first.text().split()) == self._page.title:
@@ -78,7 +78,10 @@ class Renderer:
         return f'<data value="{key}">{content}</data>'
 
     def _markdown(self) -> str:
-        page, lines = self._page, dict(enumerate(self._page.body.split("\n"), self._page.body_start))
+        page, lines = (
+            self._page,
+            dict(enumerate(self._page.body.split("\n"), self._page.body_start)),
+        )
         pieces: dict[int, list[str]] = {}
         ends: dict[int, int] = {}
         for claim in page.claims:
@@ -148,7 +151,9 @@ class Renderer:
         """A link to anything that is not published becomes text."""
         if path and path.endswith(".md"):
             self._linked.add(path)
-            link.attrs["href"] = self._root + self._addresses.url(path) + f"#{_id(place)}" * bool(place)
+            link.attrs["href"] = (
+                self._root + self._addresses.url(path) + f"#{_id(place)}" * bool(place)
+            )
             return
         del link.attrs["href"]
         link.attrs["class"] = "unlinked"
@@ -157,13 +162,15 @@ class Renderer:
         target = image.attrs.get("src") or ""
         if target.startswith("data:image/"):
             return
-        if address := self._addresses.picture(self._addresses.linked(self._page, target), self._root):
+        if address := self._addresses.picture(
+            self._addresses.linked(self._page, target), self._root
+        ):
             image.attrs["src"] = address
             return
         is_remote, text = _OTHER_SITE.match(target), image.attrs.get("alt") or "picture"
         is_in_link = image.parent and image.parent.tag == "a"
         if is_remote and not is_in_link:
-            image.replace_with(_element("a", text, href=target, rel="noopener noreferrer"))
+            image.replace_with(self._element("a", text, href=target, rel="noopener noreferrer"))
         else:
             image.replace_with(text)
 
@@ -180,9 +187,9 @@ class Renderer:
             name, _, place = value.partition("#")
             path = self._addresses.named(self._page, name) if name else self._page.path
             if kind == "embed" and (address := self._addresses.picture(path, self._root)):
-                holder.replace_with(_element("img", "", src=address, alt=holder.text()))
+                holder.replace_with(self._element("img", "", src=address, alt=holder.text()))
             else:
-                self._lead_to(link := _element("a", holder.text(), href=""), path, place)
+                self._lead_to(link := self._element("a", holder.text(), href=""), path, place)
                 holder.replace_with(link)
 
     def _cite(self, quote: Quote) -> LexborNode:
@@ -192,11 +199,12 @@ class Renderer:
             "href": f"#quote-{number}",
             "aria-label": f"Quote {number}",
         }
-        return _element("a", str(number), **attributes)
+        return self._element("a", str(number), **attributes)
 
-
-def _element(tag: str, text: str, **attributes: str) -> LexborNode:
-    written = "".join(f' {name}="{escape_html(value)}"' for name, value in attributes.items())
-    node = LexborHTMLParser(f"<{tag}{written}>{escape_html(text)}</{tag}>").css_first(tag)
-    assert node is not None
-    return node
+    def _element(self, tag: str, text: str, **attributes: str) -> LexborNode:
+        node = self._document.create_node(tag)
+        for name, value in attributes.items():
+            node.attrs[name] = value
+        if text:
+            node.insert_child(text)
+        return node

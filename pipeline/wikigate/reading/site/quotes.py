@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from wikigate.checks.lint.context import Context
-from wikigate.finding import Finding
+from wikigate.reading.metrics_survey import Survey
 from wikigate.reading.site.marks import Mark
 from wikigate.wiki.claims import PageClaim, runs
 from wikigate.wiki.page import Page
@@ -26,21 +25,16 @@ class Quote:
 
 
 class Quotes:
-    def __init__(
-        self,
-        wiki: Context,
-        findings: list[Finding],
-        outdated: set[str],
-        summaries: Mapping[str, str],
-    ) -> None:
-        """`outdated` holds evidence paths, and `summaries` the addresses by source."""
-        self._wiki, self._outdated, self._summaries = wiki, outdated, summaries
-        self._mismatches = {(f.path, f.line - 1) for f in findings if f.rule == "claim-mismatch"}
+    def __init__(self, survey: Survey, publishable: set[str], summaries: Mapping[str, str]) -> None:
+        """`summaries` holds the address of each source's summary page."""
+        self._wiki, self._publishable, self._summaries = survey.context, publishable, summaries
+        self._outdated, self._mismatches = survey.outdated, survey.rows("claim-mismatch")
 
     def of(self, page: Page, claim: PageClaim, titles: Mapping[str, str]) -> Iterator[Quote]:
         """One for each citation. `titles` names sources by their footnote labels."""
         for cited in claim.citations:
-            evidence = self._wiki.evidence(cited.evidence)
+            is_there = cited.evidence in self._publishable
+            evidence = self._wiki.evidence(cited.evidence) if is_there else None
             source, spans = self._wiki.layout.source_of(cited.evidence), runs(cited.lines)
             numbers = ", ".join(f"{a}–{b}" if a < b else str(a) for a, b in spans)
             text, place = "", f"{'lines' if len(set(cited.lines)) > 1 else 'line'} {numbers}"

@@ -1,0 +1,183 @@
+"""A wiki's health figures. One that cannot be worked out has no value, and says why."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from statistics import median
+from typing import Literal
+
+from wikigate.phrases import counted
+from wikigate.reading.metrics_survey import Merged, Survey
+from wikigate.reading.question_log import Asked
+from wikigate.wiki.page import Page
+from wikigate.wiki.references import file_citations, footnote_marks
+from wikigate.wiki.standing import is_past
+
+_CITATION_RULES = ("missing-evidence", "undefined-footnote")
+_NO_CLAIMS = "No claim cites lines of evidence."
+_NO_QUESTIONS = "No question has been put to `wikigate ask` on this machine."
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`detail` gives the counts behind the value, or the reason why there is none."""
+
+    name: str
+    label: str
+    unit: Literal["share", "days", "money", "tokens"]
+    value: float | None = None
+    detail: str = ""
+
+    @property
+    def shown(self) -> str:
+        if self.value is None:
+            return "unknown"
+        if self.unit == "share":
+            # Rounding must not turn "nearly" into "all" or "none".
+            share = min(max(self.value, 0.001), 0.999) if 0 < self.value < 1 else self.value
+            return f"{share:.1%}".replace(".0%", "%")
+        if self.unit == "money":
+            return f"{self.value:,.4f}"
+        return counted(round(self.value), self.unit.removesuffix("s"))
+
+    def unknown(self, reason: str) -> "Figure":
+        return replace(self, detail=reason)
+
+    def known(self, value: float, detail: str) -> "Figure":
+        return replace(self, value=value, detail=detail)
+
+    def share(self, part: int, whole: int, noun: str, otherwise: str) -> "Figure":
+        if not whole:
+            return self.unknown(otherwise)
+        return self.known(part / whole, f"{part:,} of {counted(whole, noun)}.")
+
+
+@dataclass(frozen=True)
+class History:
+    """What git and the forge know beyond the wiki's files. Changes go by name.
+
+    `outdated_since` is by evidence path, and `caveat` says what may be missing.
+    """
+
+    declined: Collection[str] = ()
+    merged_elsewhere: Collection[str] = ()
+    outdated_since: Mapping[str, datetime] = field(default_factory=dict)
+    caveat: str = ""
+
+
+def wiki_figures(survey: Survey, history: History | None) -> list[Figure]:
+    pages = {page.path for page in survey.pages}
+    duplicates, orphans = (len(survey.paths(rule) & pages) for rule in ("duplicate", "orphan"))
+    return [
+        _citation_resolution(survey),
+        _unsupported_claims(survey),
+        Figure("duplicate_page_rate", "Duplicate pages", "share").share(
+            duplicates, len(pages), "page", "There are no pages."
+        ),
+        Figure("orphan_rate", "Orphan pages", "share").share(
+            orphans, len(pages), "page", "There are no pages."
+        ),
+        _stale_claim_age(survey, history),
+        *_change_figures(survey, history),
+    ]
+
+
+def question_figures(survey: Survey, questions: Sequence[Asked]) -> list[Figure]:
+    """These come from the local log, so nothing that is published holds them."""
+    missed = sum(not asked.found for asked in questions)
+    misses = Figure("query_miss_rate", "Questions missed", "share")
+    reuse = Figure("promotion_reuse", "Promotions reused", "share")
+    filed = {page.path for page in survey.pages if _is_synthesis(survey, page)}
+    cited = filed & {path for asked in questions for path in asked.pages}
+    return [
+        misses.share(missed, len(questions), "question", _NO_QUESTIONS),
+        reuse.unknown(_NO_QUESTIONS)
+        if filed and not questions
+        else reuse.share(len(cited), len(filed), "synthesis page", "No answer has been promoted."),
+    ]
+
+
+def _is_synthesis(survey: Survey, page: Page) -> bool:
+    contract, kind = survey.wiki.contract, page.field("type")
+    if contract and (name := contract.type_named(kind)):
+        return contract.page_types[name].role == "synthesis"
+    return kind.casefold() == "synthesis"
+
+
+def _citation_resolution(survey: Survey) -> Figure:
+    citing = {
+        (page.path, row)
+        for page in survey.pages
+        for row in (
+            *(claim.row for claim in page.claims),
+            *(row for row, _ in footnote_marks(page)),
+            *(cited.row for cited in file_citations(page)),
+        )
+    }
+    resolved = len(citing - survey.rows(*_CITATION_RULES))
+    figure = Figure("citation_resolution", "Citations that resolve", "share")
+    return figure.share(resolved, len(citing), "citing line", "No page cites anything.")
+
+
+def _unsupported_claims(survey: Survey) -> Figure:
+    claims = sum(len(page.claims) for page in survey.pages)
+    failed = sum(f.rule in ("claim-mismatch", "missing-evidence") for f in survey.findings)
+    figure = Figure("unsupported_claim_rate", "Unsupported claims", "share")
+    return figure.share(failed, claims, "claim", _NO_CLAIMS)
+
+
+def _stale_claim_age(survey: Survey, history: History | None) -> Figure:
+    figure, now = Figure("stale_claim_age", "Age of stale claims", "days"), datetime.now(UTC)
+    since = history.outdated_since if history else {}
+    days, total = [], 0
+    for page in survey.pages:
+        expiry = page.field("stale_after")
+        expired = [datetime.fromisoformat(expiry)] if is_past(expiry) else []
+        # In a wiki that cites no lines, a page's own date is all there is to go by.
+        for claim in page.claims or (page.remarks if expiry else ()):
+            total += 1
+            outdated = {cited.evidence for cited in claim.citations} & survey.outdated
+            if undated := [path for path in outdated if path not in since]:
+                source = survey.layout.source_of(min(undated))
+                return figure.unknown(f"The git history here does not show when {source} changed.")
+            if starts := [*expired, *(since[path] for path in outdated)]:
+                start = min(moment.replace(tzinfo=moment.tzinfo or UTC) for moment in starts)
+                days.append(max((now - start).days, 0))
+    if not total:
+        return figure.unknown("No claim cites lines of evidence, and no page has `stale_after`.")
+    if not days:
+        return figure.known(0, f"None of {counted(total, 'claim')} is stale.")
+    oldest = counted(max(days), "day")
+    detail = f"The median for {len(days):,} of {counted(total, 'claim')}; the oldest is {oldest}."
+    return figure.known(median(days), detail)
+
+
+def _change_figures(survey: Survey, history: History | None) -> list[Figure]:
+    rate = Figure("accepted_diff_rate", "Changes accepted", "share")
+    cost = Figure("cost_per_accepted_update", "Cost per accepted change", "money")
+    tokens = Figure("tokens_per_accepted_update", "Tokens per accepted change", "tokens")
+    if damaged := [path for path, record in survey.records.items() if record is None]:
+        return [one.unknown(f"{min(damaged)} cannot be read.") for one in (rate, cost, tokens)]
+    records = [*filter(None, survey.records.values())]
+    undone = {record_id for record in records for record_id in record.undoes}
+    standing = [record for record in records if not record.undoes and record.id not in undone]
+    if history is None:
+        rate = rate.unknown("Rejections are known only in a clone of a wikigate repository.")
+    else:
+        declined = {*history.declined, *(record.name for record in records if record.id in undone)}
+        unseen = set(history.merged_elsewhere) - declined - {record.name for record in records}
+        accepted = len({record.name for record in standing} | unseen)
+        rate = rate.share(accepted, accepted + len(declined), "decided change", "None is decided.")
+        rate = replace(rate, detail=f"{rate.detail} {history.caveat}".strip())
+    return [rate, *_spending(cost, tokens, records, len(standing))]
+
+
+def _spending(cost: Figure, tokens: Figure, records: list[Merged], accepted: int) -> list[Figure]:
+    if not accepted:
+        return [one.unknown("No accepted change has a record.") for one in (cost, tokens)]
+    detail = f"Over {counted(accepted, 'change')}; rejected ones leave no record of spending."
+    tokens = tokens.known(sum(record.tokens for record in records) / accepted, detail)
+    if unpriced := sum(record.cost is None and record.tokens > 0 for record in records):
+        reason = f"The contract had no `prices` for {counted(unpriced, 'change')}."
+        return [cost.unknown(reason), tokens]
+    return [cost.known(sum(record.cost or 0 for record in records) / accepted, detail), tokens]
