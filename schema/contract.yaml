@@ -71,3 +71,6 @@ coverage: 0.5
 
 # House style, given to the model word for word.
 guidance: ""
+
+# What `ask` says when it finds no answer.
+not_found: The wiki does not cover this.

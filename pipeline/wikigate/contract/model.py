@@ -21,6 +21,7 @@ from wikigate.contract.paths import CHANGELOG_PATH as CHANGELOG_PATH
 from wikigate.contract.paths import CONTRACT_PATH as CONTRACT_PATH
 
 FIELDS_CODE_WRITES = ("type", "title", "description", "generated", "sources")
+NOT_FOUND = "The wiki does not cover this."
 
 
 def _lowered(value: Any) -> Any:
@@ -167,6 +168,9 @@ class Contract(Form):
         description="Below this share of lines cited, the model is asked again.",
     )
     guidance: str = Field(default="", description="House style, given to the model word for word.")
+    not_found: str = Field(
+        default=NOT_FOUND, min_length=1, description="What `ask` says when it finds no answer."
+    )
 
     @field_validator("page_types")
     @classmethod
