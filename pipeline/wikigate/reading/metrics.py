@@ -37,7 +37,7 @@ class Figure:
             share = min(max(self.value, 0.001), 0.999) if 0 < self.value < 1 else self.value
             return f"{share:.1%}".replace(".0%", "%")
         if self.unit == "money":
-            return f"{self.value:,.4f}"
+            return f"{self.value:,.{4 if 0 < self.value < 1 else 2}f}"
         return counted(round(self.value), self.unit.removesuffix("s"))
 
     def unknown(self, reason: str) -> "Figure":

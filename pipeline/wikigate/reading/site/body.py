@@ -54,7 +54,9 @@ class Renderer:
         self._quotes = {claim: list(quotes.of(page, claim, titles)) for claim in page.claims}
         distinct = dict.fromkeys(quote for found in self._quotes.values() for quote in found)
         self._numbers = {quote: number for number, quote in enumerate(distinct, 1)}
-        self._document = LexborHTMLParser(f"<body>{safe_html(self._markdown())}")
+        # The dollar signs of two claims must not enclose a formula.
+        html = safe_html(self._markdown(), with_formulas=not page.claims)
+        self._document = LexborHTMLParser(f"<body>{html}")
 
     def render(self) -> Body:
         body = self._document.body

@@ -6,14 +6,12 @@ import nh3
 import pyromark
 
 _OPTIONS = pyromark.Options
-_PARSER = pyromark.Markdown(
-    options=_OPTIONS.ENABLE_FOOTNOTES
+_AS_ON_GITHUB = (
+    _OPTIONS.ENABLE_FOOTNOTES
     | _OPTIONS.ENABLE_TABLES
     | _OPTIONS.ENABLE_STRIKETHROUGH
     | _OPTIONS.ENABLE_TASKLISTS
     | _OPTIONS.ENABLE_GFM
-    | _OPTIONS.ENABLE_MATH
-    | _OPTIONS.ENABLE_HEADING_ATTRIBUTES
 )
 # Keeps a page's ids apart from the site's own.
 ID_PREFIX = "in-"
@@ -45,8 +43,15 @@ _CLEANER = nh3.Cleaner(
 # The parser writes these in ways that the sanitiser would drop.
 _ALIGNMENT = re.compile(r'<(t[dh]) style="text-align: (\w+)">')
 _CHECKBOX = re.compile(r'<input disabled="" type="checkbox"( checked="")?/>')
+_HEADING_ID = re.compile(r" ?\{#([\w.:-]{1,200})\}(?=</h\d>)")
+# Shown as text, as on GitHub: one that is never closed would swallow the rest of the page.
+_RAW_TEXT_TAG = re.compile(
+    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)\b)", re.IGNORECASE
+)
 
 
-def safe_html(markdown: str) -> str:
-    html = _ALIGNMENT.sub(r'<\1 align="\2">', _PARSER.html(markdown))
+def safe_html(markdown: str, with_formulas: bool) -> str:
+    options = _AS_ON_GITHUB | _OPTIONS.ENABLE_MATH if with_formulas else _AS_ON_GITHUB
+    html = _RAW_TEXT_TAG.sub("&lt;", pyromark.html(markdown, options=options))
+    html = _HEADING_ID.sub(r'<span id="\1"></span>', _ALIGNMENT.sub(r'<\1 align="\2">', html))
     return _CLEANER.clean(_CHECKBOX.sub(lambda box: "☑" if box[1] else "☐", html))

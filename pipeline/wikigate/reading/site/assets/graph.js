@@ -30,7 +30,7 @@
   function settle(nodes, edges) {
     for (let heat = 60; heat > 0.5; heat *= 0.985) {
       for (const a of nodes) {
-        [a.dx, a.dy] = [-a.x * 0.5, -a.y * 0.5];
+        [a.dx, a.dy] = [-a.x, -a.y];
         for (const b of nodes) {
           const push = 2500 / ((a.x - b.x) ** 2 + (a.y - b.y) ** 2 + 1);
           a.dx += (a.x - b.x) * push;
@@ -38,7 +38,7 @@
         }
       }
       for (const [a, b] of edges) {
-        const pull = Math.hypot(a.x - b.x, a.y - b.y) / 25 / Math.min(a.near.size, b.near.size);
+        const pull = Math.hypot(a.x - b.x, a.y - b.y) / 70 / Math.min(a.near.size, b.near.size);
         const [x, y] = [(a.x - b.x) * pull, (a.y - b.y) * pull];
         [a.dx, a.dy, b.dx, b.dy] = [a.dx - x, a.dy - y, b.dx + x, b.dy + y];
       }
@@ -61,7 +61,7 @@
   function label(node, width, taken) {
     const title = pages[node.number][1];
     const text = shape("text", { y: node.y + node.radius + 13 }, title.length > 28 ? `${title.slice(0, 27)}…` : title);
-    node.shape.append(text);
+    svg.append((node.label = text));
     const half = text.getComputedTextLength() / 2 + 3;
     const box = { x: Math.max(half, Math.min(node.x, width - half)), y: node.y + node.radius + 9, half };
     text.setAttribute("x", box.x);
@@ -72,7 +72,12 @@
 
   function light(node, nodes, edges) {
     svg.classList.toggle("focused", Boolean(node));
-    nodes.forEach((other) => other.shape.classList.toggle("lit", other === node || other.near.has(node)));
+    for (const other of nodes) {
+      const isNear = other.near.has(node);
+      other.shape.classList.toggle("lit", other === node || isNear);
+      const hasRoom = isNear && (node.near.size < 12 || !other.label.classList.contains("crowded"));
+      other.label.classList.toggle("lit", other === node || hasRoom);
+    }
     edges.forEach(([a, b, line]) => line.classList.toggle("lit", a === node || b === node));
   }
 

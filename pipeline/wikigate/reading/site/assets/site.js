@@ -76,8 +76,10 @@ const wikigate = (() => {
     else if (!card.contains(event.target)) hide();
   });
   document.addEventListener("click", (event) => {
-    const mark = markAt(event);
-    if (mark) event.preventDefault();
+    if (markAt(event)) event.preventDefault();
+    // A whole sentence is easier to tap than its mark.
+    const isOnText = !event.target.closest("a") && getSelection().isCollapsed;
+    const mark = isOnText ? event.target.closest(".claim")?.querySelector("a.cite") : markAt(event);
     if (mark && !(isPinned && mark === shown)) {
       show(mark);
       isPinned = true;

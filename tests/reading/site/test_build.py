@@ -1,0 +1,155 @@
+import json
+import posixpath
+from urllib.parse import unquote
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from tests.support.site import HOSTILE, UNCITED, built, bundle, disputed_wiki, opened
+from tests.support.team import NORTHWIND
+
+PAGE = "wiki/entities/northwind-freight.html"
+
+
+def prose(tmp_path, markdown, **others):
+    site = built(bundle(tmp_path, {"a.md": markdown, **others}))
+    return opened(site, "wiki/a.html").css_first(".prose")
+
+
+def test_a_change_is_shown_with_its_quotes_marks_and_backlinks(team):
+    disputed_wiki(team)
+    assert "Sources disagree" not in opened(built(team.root), PAGE).text()
+    page = opened(built(team.root, "memo.md"), PAGE)
+    badges = [badge.text() for badge in page.css(".badge")]
+    assert badges == ["Entity", "Human-reviewed", "Sources disagree"]
+    [new] = page.css(".claim.new")
+    quote = page.css_first(new.css_first(".cite").attrs["href"])
+    assert quote.css_first("blockquote").text().startswith("Northwind Freight requires 60 days'")
+    assert quote.css_first("p").text() == "Renewal memo, line 3"
+    assert "Freight agreement" in page.css_first("#backlinks").text()
+    assert not page.css(".footnote-definition")
+
+
+def test_only_cited_lines_are_published_and_every_link_leads_somewhere(team):
+    disputed_wiki(team)
+    evidence = "../.evidence/agreement.md.txt"
+    (team.root / "wiki/whole.md").symlink_to("../raw/agreement.md")
+    (team.root / "wiki/whole.png").symlink_to("../raw/agreement.md")
+    (team.root / "wiki/.evidence/link.txt").symlink_to("../../raw/agreement.md")
+    team.commit(
+        {
+            "raw/scan.png": UNCITED,
+            "wiki/entities/nosy.md": f"[all]({evidence}) ![]({evidence}) ![](../../raw/scan.png)\n"
+            "[raw](../../raw/agreement.md) ![](../whole.png) ![[whole.png]] ![[agreement]]\n\n"
+            "All of it. [¶](../.evidence/link.txt#L1-L9)\n",
+        }
+    )
+    for site in built(team.root), built(f"{team.root}#main"):
+        assert not [path for path, data in site.items() if b"zanzibar" in data.lower()]
+        assert not [path for path, data in site.items() if str(team.root).encode() in data]
+        for file in (file for file in site if file.endswith(".html")):
+            for node in opened(site, file).css("[href], [src]"):
+                target = unquote((node.attrs.get("href") or node.attrs["src"]).partition("#")[0])
+                path = posixpath.normpath(posixpath.join(posixpath.dirname(file), target))
+                assert not target or path in site
+
+
+def test_claims_that_no_longer_hold_are_marked(team):
+    disputed_wiki(team)
+    text = team.read(NORTHWIND).replace("98.5%", "50%").replace("#L3)", "#L99)")
+    team.write({NORTHWIND: text, "raw/agreement.md": "# Rewritten\n"})
+    site = built(team.root)
+    page = opened(site, PAGE)
+    assert [note.text() for note in page.css(".evidence p[class]")] == [
+        "The cited lines are missing.",
+        "The source has changed or gone since it was quoted.",
+        "The cited lines do not support the claim as it is worded.",
+    ]
+    assert "Unsupported claim" in opened(site, "health.html").css_first(".listing").text()
+
+
+def test_the_question_log_is_not_published(team):
+    from wikigate.reading.library import open_wiki
+    from wikigate.reading.question_log import record_question
+
+    disputed_wiki(team)
+    before = built(team.root)
+    record_question(open_wiki(team.root), "Who is being let go?", found=False)
+    assert built(team.root) == before
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from([*HOSTILE, "\n\n", "`", '"', "<", "[[a]]", "<table>"]), max_size=6))
+def test_no_page_can_run_load_or_imitate_anything(tmp_path_factory, pieces):
+    text = "".join(pieces)
+    fields = "".join(f"{key}: {json.dumps(text)}\n" for key in ("title", "description", "type"))
+    site = built(bundle(tmp_path_factory.mktemp("wiki"), {"a.md": f"---\n{fields}---\n{text}"}))
+    for file in "wiki/a.html", "pages.html":
+        main = opened(site, file).css_first("main")
+        assert not main.css("script, style, iframe, form, svg, link, meta, base, .good, #query")
+        for node in main.traverse():
+            assert not [name for name in node.attributes if name.startswith(("on", "style"))]
+            assert not (node.attributes.get("href") or "").startswith(("javascript", "data"))
+            assert "//" not in (node.attributes.get("src") or "")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "address"),
+    [
+        ("[x](deep/My%20Page.md#Second-part)", "../wiki/deep/My%20Page.html#in-second-part"),
+        ("[x](/deep/My%20Page)", "../wiki/deep/My%20Page.html"),
+        ("[x](deep/)", "../wiki/deep/index.html"),
+        ("[x](/)", "../index.html"),
+        ("[[my-page#Second part|x]]", "../wiki/deep/My%20Page.html#in-second-part"),
+        ("|a|\n|-|\n|[[My Page\\|x]]|", "../wiki/deep/My%20Page.html"),
+        ("[x](https://example.com/a)", "https://example.com/a"),
+        ("![x](https://example.com/a.png)", "https://example.com/a.png"),
+        ("[x](nowhere.md)", None),
+        ("[[nowhere|x]]", None),
+    ],
+)
+def test_links(tmp_path, markdown, address):
+    others = {"deep/My Page.md": "## Second part", "deep/index.md": "", "index.md": ""}
+    [link] = prose(tmp_path, markdown, **others).css("a")
+    assert (link.text(), link.attributes.get("href")) == ("x", address)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "shown"),
+    [
+        ("## The set {a, b}", "The set {a, b}"),
+        ("## Named {#other}", "Named"),
+        ("Never write <script> here.\n\nMore.", "Never write <script> here. More."),
+        ("`[[a]]` and [[1, 2]]", "[[a]] and [[1, 2]]"),
+        ("- [x] done", "☑ done"),
+        ("\ufeff# a\n\ntext", "text"),
+        ("Was $5. [¶](.evidence/s.txt#L2)\nIs US$6. [¶](.evidence/s.txt#L2)", "Was $5.1 Is US$6.1"),
+        ("|a|b|\n|-|-|\n|c|d [¶](.evidence/s.txt#L2)|", "ab cd1"),
+    ],
+)
+def test_text_is_not_lost(tmp_path, markdown, shown):
+    assert " ".join(prose(tmp_path, markdown).text().split()) == shown
+
+
+def test_pictures_footnotes_and_malformed_pages(tmp_path):
+    files = {
+        "a.md": "![](p.png) ![[d.svg]] x[^Notes]\n\n## Notes\n\n[^Notes]: A note.",
+        "broken.md": b"---\ntitle: [\n---\n\xff\0 text",
+        "p.png": b"picture",
+        "d.svg": "<svg/>",
+        "unused.png": b"",
+    }
+    site = built(bundle(tmp_path, files))
+    assert {path for path in site if path.startswith("wiki/")} == {
+        "wiki/a.html",
+        "wiki/broken.html",
+        "wiki/p.png",
+    }
+    page = LexborHTMLParser(site["wiki/a.html"])
+    assert [image.attrs["src"][:14] for image in page.css("img")] == [
+        "../wiki/p.png",
+        "data:image/svg",
+    ]
+    assert "A note." in page.css_first(page.css_first("sup a").attrs["href"]).text()
