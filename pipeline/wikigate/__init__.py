@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wikigate.api import Wiki
     from wikigate.checks.claims import check_claim
 
-__all__ = ["check_claim"]
-_HOMES = {"check_claim": "wikigate.checks.claims"}
+__all__ = ["Wiki", "check_claim"]
+_HOMES = {"Wiki": "wikigate.api", "check_claim": "wikigate.checks.claims"}
 
 
 def __getattr__(name: str) -> Any:

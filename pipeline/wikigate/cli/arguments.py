@@ -3,6 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
+from wikigate.cli.reading_arguments import add_reading_commands
 from wikigate.version import __version__
 
 _EPILOG = """\
@@ -53,6 +54,12 @@ def parser() -> ArgumentParser:
     sub = command("demo", "setup", "see a whole ingest on sample documents", "--model")
     sub.add_argument("target", nargs="?", type=Path, metavar="DIR", help="a new folder")
     sub = command("init", "setup", "start a wiki, or take on an existing one")
+    sub.add_argument(
+        "--action", metavar="OWNER/REPO@REF", help="add workflows that use this Action"
+    )
+    sub.add_argument(
+        "--owner", action="append", default=[], metavar="@NAME", help="who owns the contract"
+    )
     sub.add_argument("target", nargs="?", type=Path, default=Path(), metavar="DIR")
     sub = command("add", "sources", "copy files or folders into the sources folder")
     sub.add_argument("paths", nargs="+", type=Path, metavar="PATH")
@@ -93,7 +100,15 @@ def parser() -> ArgumentParser:
     sub = command("check", "checking", "run the gate on what HEAD adds to BASE")
     sub.add_argument("base", metavar="BASE")
     sub.add_argument("head", metavar="HEAD")
-    sub = command("lint", "checking", "check a wiki's structure and citations")
+    sub = command("lint", "lint", "check a wiki's structure and citations")
+    for flag, explanation in (
+        ("--fix", "repair what is mechanical"),
+        ("--all", "list every finding, however many there are"),
+        ("--okf", "apply every rule, whatever the kind of wiki or its contract"),
+        ("--sarif", "print SARIF 2.1.0"),
+    ):
+        sub.add_argument(flag, action="store_true", help=explanation)
+    sub.add_argument("--rule", action="append", default=[], metavar="ID", help="only this rule")
     sub.add_argument("target", nargs="?", type=Path, default=Path(), metavar="DIR")
 
     one_wiki = {"metavar": "LOCATION", "help": "a folder or git URL (default: this repository)"}
@@ -109,4 +124,8 @@ def parser() -> ArgumentParser:
     sub.add_argument("--title", default="", help="the site's name (default: the folder's)")
     sub.add_argument("--serve", action="store_true", help="preview on loopback, writing nothing")
     sub.add_argument("--port", type=int, default=0, help="for --serve (default: a free one)")
+    command("doctor", "doctor", "check the model, the token and GitHub's settings", "--model")
+    sub = command("action", "action", "run a stage of the GitHub Action")
+    sub.add_argument("stage", nargs="?", choices=["all", "plan", "publish", "check"], default="all")
+    add_reading_commands(command)
     return root

@@ -172,16 +172,29 @@ class Model:
         return reply
 
     def _request(self, messages: Any, schema: dict[str, Any]) -> Any:
-        import openai
-
         shape: Any = {"name": schema["title"], "strict": True, "schema": schema}
-        try:
-            return self._client.chat.completions.create(
+        return self._sent(
+            lambda: self._client.chat.completions.create(
                 model=self.name,
                 messages=messages,
                 response_format={"type": "json_schema", "json_schema": shape},
                 extra_body=self.options,
             )
+        )
+
+    def embed(self, texts: list[str]) -> list[list[float]]:
+        create = self._client.embeddings.create
+        reply = self._sent(lambda: create(model=self.name, input=texts, encoding_format="float"))
+        vectors = [getattr(item, "embedding", None) or [] for item in getattr(reply, "data", ())]
+        if len(vectors) != len(texts) or not vectors[0] or len(set(map(len, vectors))) > 1:
+            raise ServiceError(f"{self.name} did not give one vector per text. Check its name.")
+        return vectors
+
+    def _sent(self, request: Callable[[], Answer]) -> Answer:
+        import openai
+
+        try:
+            return request()
         except openai.APIStatusError as error:
             raise self._explained(
                 error.status_code, self._safe(f"{error.status_code} {error.response.text}")

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pygit2
 
     from wikigate.contract.model import Contract
+    from wikigate.sources.evidence import Evidence
 
 _SPECIFICATION = r"(?s)(?:([\w.-]+)=)?(.*?)(?:#([^#:]*)(?::([^#]*))?)?"
 _URL = r"(?:https?|ssh|git|file)://|[\w.-]+@[\w.-]+:"
@@ -68,6 +69,21 @@ class OpenWiki:
     catalog: Catalog
     home: str
     commit: str = ""
+    _evidence: dict[str, "Evidence"] = field(default_factory=dict, init=False, compare=False)
+
+    def text(self, path: str) -> str | None:
+        """For showing: bytes that are not UTF-8 become replacement characters."""
+        data = self.snapshot.read(path)
+        return None if data is None else data.decode("utf-8-sig", "replace")
+
+    def evidence(self, path: str) -> "Evidence":
+        """Evidence that is not there has no lines."""
+        from wikigate.sources.evidence import Evidence
+
+        if path not in self._evidence:
+            text = self.text(path) if self.layout.is_evidence(path) else None
+            self._evidence[path] = Evidence(()) if text is None else Evidence.parse(text)
+        return self._evidence[path]
 
     @cached_property
     def contract(self) -> "Contract | None":

@@ -8,19 +8,27 @@ from math import log
 
 from wikigate.wiki.catalog import Catalog, Part
 from wikigate.wiki.page_info import DEPRECATED
+from wikigate.wiki.subjects import subject_key
 from wikigate.wiki.terms import phrases_of, telling_words
 
 _WORDS_TABLE = {"pages": "words", "passages": "passage_words"}
+_HAVING = "IN (SELECT page FROM keys WHERE key IN (SELECT value FROM json_each(?)))"
 # Names, body, and description with tags.
-_COLUMN_WEIGHTS = "5, 1, 1"
-_PHRASE_WEIGHT = 0.25
-_MOST_WORDS = 100
+_COLUMN_WEIGHTS = "3, 1, 1"
+_PHRASE_WEIGHT = 0.4
+# Long queries are full of common words, which this power holds back.
+_RARITY_POWER = 1.2
+# As in BM25+: a term counts this much for being there at all, however long the page.
+_PRESENCE = 0.3
+# The most that BM25 gives a term for occurring often.
+_SATURATION = 2.2
+_MOST_TERMS = 140
 _MOST_PHRASES = 40
 
 
 @dataclass(frozen=True)
 class Ranked:
-    """`lines` is a passage's first and last line, and is empty for a page."""
+    """`score` is a share of the highest possible. `lines` are a passage's first and last."""
 
     score: float
     path: str
@@ -33,15 +41,21 @@ class Ranking:
     def __init__(self, catalogs: Sequence[Catalog], query: str, part: Part = "pages") -> None:
         self._part, self._table = part, _WORDS_TABLE[part]
         self.words = telling_words(query)
+        # A page that has the query as its name comes before those that only mention it.
+        self._names = [f"{kind} {subject_key(query)}" for kind in ("title", "alias")]
         asked = {word: float(times) for word, times in self.words.items()}
         asked |= dict.fromkeys(phrases_of(query)[:_MOST_PHRASES], _PHRASE_WEIGHT)
         self._counts = {catalog: self._count(catalog, list(asked)) for catalog in catalogs}
         self.size = sum(size for size, _ in self._counts.values())
         self.holding = sum((counts for _, counts in self._counts.values()), Counter[str]())
-        weights = Counter({t: w * self.rarity(t) for t, w in asked.items() if self.holding[t]})
-        self.weights = dict(weights.most_common(_MOST_WORDS + _MOST_PHRASES))
+        weights = {
+            term: times * self._rarity(term) ** _RARITY_POWER for term, times in asked.items()
+        }
+        self._ceiling = (_SATURATION + _PRESENCE) * sum(weights.values())
+        held = sorted((term for term in weights if self.holding[term]), key=lambda t: -weights[t])
+        self.weights = {term: weights[term] for term in held[:_MOST_TERMS]}
 
-    def rarity(self, term: str) -> float:
+    def _rarity(self, term: str) -> float:
         return log(1 + (self.size - self.holding[term] + 0.5) / (self.holding[term] + 0.5))
 
     def _count(self, catalog: Catalog, terms: list[str]) -> tuple[int, Counter[str]]:
@@ -57,29 +71,33 @@ class Ranking:
         size, counts = self._counts[catalog]
         # FTS5 gives no weight to a word that half the pages hold, so its own rarity is divided out.
         factors = {
-            f'"{term}"': weight / _fts5_rarity(size, counts[term])
+            f'"{term}"': (weight / self._ceiling, _fts5_rarity(size, counts[term]))
             for term, weight in self.weights.items()
             if counts[term]
         }
         is_pages = self._part == "pages"
         condition, values = allowed(keys) if is_pages else ("1", [])
         sql = f"""
-            WITH found AS MATERIALIZED (
+            WITH terms (term, weight, rarity) AS MATERIALIZED (
+                SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]')
+                FROM json_each(?)),
+            found AS MATERIALIZED (
                 SELECT {self._table}.rowid AS id,
-                       -bm25({self._table}, {_COLUMN_WEIGHTS}) * term.value AS score
-                FROM json_each(?) AS term CROSS JOIN {self._table}(term.key))
-            SELECT score, path {"" if is_pages else ", first, last"}
+                       weight * ({_PRESENCE} - bm25({self._table}, {_COLUMN_WEIGHTS}) / rarity) AS score
+                FROM terms CROSS JOIN {self._table}(term))
+            SELECT CASE WHEN id {_HAVING} THEN (1 + score) / 2 ELSE score END AS final, path
+                   {"" if is_pages else ", first, last"}
             FROM (SELECT id, sum(score) AS score FROM found GROUP BY id)
             CROSS JOIN {self._part} USING (id)
-            WHERE {condition} ORDER BY score DESC, path LIMIT ?"""
-        rows = catalog.rows(sql, [json.dumps(factors), *values, limit], self._part)
+            WHERE {condition} ORDER BY final DESC, path LIMIT ?"""
+        names = json.dumps(self._names if is_pages else [])
+        rows = catalog.rows(sql, [json.dumps(factors), names, *values, limit], self._part)
         return [Ranked(score, path, tuple(lines)) for score, path, *lines in rows]
 
 
 def allowed(keys: Sequence[Sequence[str]]) -> tuple[str, list[str]]:
     """The SQL condition on a page's `id`, and its parameters."""
-    having = "IN (SELECT page FROM keys WHERE key IN (SELECT value FROM json_each(?)))"
-    condition = " AND ".join([f"id NOT {having}", *(f"id {having}" for _ in keys)])
+    condition = " AND ".join([f"id NOT {_HAVING}", *(f"id {_HAVING}" for _ in keys)])
     return condition, [json.dumps(list(group)) for group in ([DEPRECATED], *keys)]
 
 

@@ -1,0 +1,1 @@
+"""The wiki as tools for agents, over the Model Context Protocol."""

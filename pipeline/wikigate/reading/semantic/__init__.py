@@ -1,0 +1,1 @@
+"""Hybrid ranking by embeddings. It needs the `semantic` extra."""
