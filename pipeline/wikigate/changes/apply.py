@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from wikigate.changes.descriptions import RETIRED
 from wikigate.changes.draft import Draft
 from wikigate.changes.filing import Filing, Placement
 from wikigate.changes.record import Record, SourceEntry, Undoing, Withdrawal
-from wikigate.changes.withdrawing import RETIRED, following, move_citations
+from wikigate.changes.relocating import following
+from wikigate.changes.synthesis import is_synthesis
+from wikigate.changes.withdrawing import move_citations
 from wikigate.contract.model import Contract
 from wikigate.phrases import counted, listed
 from wikigate.sources.evidence import Evidence
@@ -14,7 +17,7 @@ from wikigate.wiki.catalog import Catalog, PageInfo
 from wikigate.wiki.claims import PageClaim, quote_hash
 from wikigate.wiki.frontmatter import with_items
 from wikigate.wiki.layout import relative_link
-from wikigate.wiki.listings import EMPTY_LOG, with_log_entry
+from wikigate.wiki.listings import EMPTY_LOG, in_style_of, with_log_entry
 from wikigate.wiki.markup import escape, link
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Edits
@@ -51,6 +54,7 @@ def apply(
         if entry.plan:
             arranges = record.workflow == "ingest"
             placements += Filing(draft, entry.plan, evidence[entry.path], stamp, arranges).file()
+        kind = "Promotion" if record.workflow == "promote" else kind
         headlines.append((kind, _source_in_log(draft, entry)))
 
     pages = draft.edited_pages
@@ -62,8 +66,9 @@ def apply(
             check = {"by": f"human:{decision.by}", "at": decision.at}
             draft.save(with_items(draft.page(page.path), "verified", [check]))
     entry_text = _log_entry(draft, headlines, created, updated, placements, withdrawn)
-    log = with_log_entry(draft.text(layout.log) or EMPTY_LOG, record.created[:10], entry_text)
-    draft.write(layout.log, log)
+    log = draft.text(layout.log) or EMPTY_LOG
+    entry_text = in_style_of(log, entry_text)
+    draft.write(layout.log, with_log_entry(log, record.created[:10], entry_text))
     record = record.model_copy(update={"withdrawn": tuple(withdrawn)})
     edits = {**draft.edits(), record.path(layout): record.serialize()}
     aliases = {page.path: _new_aliases(draft, page) for page in pages}
@@ -98,7 +103,7 @@ def _undo(draft: Draft, undoing: Undoing) -> list[Withdrawal]:
         is_undone = quote_hash(evidence, lines) in quotes and claim.id not in undoing.spared
         return () if is_undone else lines
 
-    return move_citations(draft, undoing.source, evidence, relocate)
+    return move_citations(draft, undoing.source, evidence, relocate, undoing.page)
 
 
 def _source_in_log(draft: Draft, entry: SourceEntry) -> str:
@@ -131,7 +136,7 @@ def _log_entry(
         links = [
             link(page.title, relative_link(draft.layout.log, page.path))
             for page in pages
-            if draft.is_subject(page)
+            if draft.is_subject(page) or is_synthesis(draft, page)
         ]
         if links:
             sentences.append(f"{verb} {listed(links)}.")

@@ -1,14 +1,24 @@
 """A wiki with edits laid over it, in memory."""
 
 import posixpath
+from collections.abc import Iterable
 from itertools import count
+from pathlib import PurePosixPath
 
 from wikigate.contract.model import Contract
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import Catalog, PageInfo
 from wikigate.wiki.frontmatter import with_field
 from wikigate.wiki.layout import name_key, relative_link, slugify
-from wikigate.wiki.listings import ROOT_INDEX, with_index_description, with_index_entry
+from wikigate.wiki.listings import (
+    ROOT_INDEX,
+    Entry,
+    folder_heading,
+    lists_pages,
+    with_index_description,
+    with_index_entries,
+    with_index_entry,
+)
 from wikigate.wiki.markup import escape
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import read_text, to_bytes
@@ -71,6 +81,18 @@ class Draft:
                 return min(found, key=lambda match: match[:3])[3]
         return None
 
+    def free_aliases(self, names: Iterable[str], path: str) -> list[str]:
+        """Those that name no other subject, so that a name leads to one page."""
+        return [
+            name
+            for name in names
+            if not any(
+                name_key(name) in map(name_key, (page.title, *page.aliases))
+                for page in filter(self.is_subject, [*self.catalog.named(name), *self.edited_pages])
+                if page.path != path
+            )
+        ]
+
     def summary(self, source: str) -> PageInfo | None:
         for info in [*self.catalog.about(source), *self.edited_pages]:
             if self.contract.type_named(info.type) == self.contract.summary_type:
@@ -84,12 +106,19 @@ class Draft:
         paths = {page.path for page in [*self.catalog.linking_to(evidence), *self.edited_pages]}
         return sorted(path for path in paths if evidence in self.page(path).linked_paths)
 
+    def path_for(self, page_type: str, name: str) -> str:
+        return self.layout.in_wiki(
+            self.contract.page_types[page_type].folder, f"{slugify(name)}.md"
+        )
+
     def free_path(self, page_type: str, *names: str) -> str:
         """From the first name that no file has yet, numbering the last if need be."""
-        folder = self.layout.in_wiki(self.contract.page_types[page_type].folder)
+        folder = self.contract.page_types[page_type].folder
         slugs = iter(map(slugify, names))
         for number in count(2 - len(names)):
-            path = f"{folder}/{next(slugs, f'{slugify(names[-1])}-{number}')}.md"
+            path = self.layout.in_wiki(
+                folder, f"{next(slugs, f'{slugify(names[-1])}-{number}')}.md"
+            )
             if path not in self._texts and not self.catalog.has_file_like(path):
                 return path
         raise AssertionError
@@ -97,14 +126,23 @@ class Draft:
     def list_in_index(self, page: Page, page_type: str) -> None:
         kind = self.contract.page_types[page_type]
         index, root = self.layout.in_wiki(kind.folder, "index.md"), self.layout.in_wiki("index.md")
-        heading = kind.folder.rpartition("/")[2].replace("-", " ").capitalize()
+        contents = self.text(root) or ROOT_INDEX
+        if index == root or (self.text(index) is None and lists_pages(contents)):
+            self.write(root, with_index_entries(contents, [Entry.of(page, root)]))
+            return
+        heading = folder_heading(kind.folder)
         text = self.text(index) or f"# {escape(heading)}\n"
-        target = relative_link(index, page.path)
-        self.write(index, with_index_entry(text, page.title, target, page.field("description")))
-        text = self.text(root) or ROOT_INDEX
-        if not {index, posixpath.dirname(index)} & Page(root, text, self.layout).linked_paths:
+        self.write(index, with_index_entries(text, [Entry.of(page, index)]))
+        if not self._leads_to(index):
             target = relative_link(root, index)
-            self.write(root, with_index_entry(text, heading, target, kind.description))
+            self.write(root, with_index_entry(contents, heading, target, kind.description))
+
+    def _leads_to(self, index: str) -> bool:
+        """Whether the index of any folder around it links to this one."""
+        folder = posixpath.dirname(index)
+        above = (posixpath.normpath(f"{outer}/index.md") for outer in PurePosixPath(folder).parents)
+        pages = (Page(path, self.text(path) or "", self.layout) for path in above)
+        return any({index, folder} & page.linked_paths for page in pages)
 
     def described(self, page: Page, description: str) -> Page:
         """The page with another description, which its index line follows."""

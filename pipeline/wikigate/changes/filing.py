@@ -7,11 +7,17 @@ from itertools import count
 from typing import Any, Literal
 
 from wikigate.changes.arranging import Arranger
+from wikigate.changes.descriptions import (
+    RETIRED,
+    is_placeholder,
+    neutral_description,
+    source_description,
+)
 from wikigate.changes.draft import Draft
 from wikigate.changes.linking import Linker
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.changes.questions import add_questions
-from wikigate.changes.withdrawing import RETIRED, neutral_description
+from wikigate.changes.synthesis import synthesis_named, synthesis_types
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.body import BodyEdit, Rival
 from wikigate.wiki.catalog import PageInfo
@@ -81,16 +87,25 @@ class Filing:
         if existing := draft.summary(self._source):
             return existing
         inner = self._source.removeprefix(draft.layout.sources + "/")
+        retired = draft.page(draft.path_for(page_type, posixpath.splitext(inner)[0]))
         path = draft.free_path(page_type, posixpath.splitext(inner)[0], inner)
         plan = plan or CheckedPage(title="")
         title = plan.title or source_title(self._evidence)
         description = plan.description or source_description(self._source)
         plan = plan.model_copy(update={"title": title, "description": description})
         resource = relative_link(path, self._source)
+        if retired.field("description") == RETIRED and retired.title == title:
+            restored = with_field(draft.described(retired, description), "status", None)
+            draft.save(with_field(restored, "resource", resource))
+            return PageInfo.of(draft.page(retired.path))
         entry = self._source_entry(_stem(path), resource, title)
         return self._create(path, page_type, plan, {"resource": resource, "sources": [entry]})
 
     def _subject_page(self, plan: CheckedPage) -> PageInfo:
+        if plan.type in synthesis_types(self._draft.contract):
+            path = self._draft.free_path(plan.type, plan.title)
+            known = synthesis_named(self._draft, plan.title)
+            return known or self._create(path, plan.type, plan, {})
         if existing := self._draft.subject(plan.title, plan.aliases):
             return existing
         contract = self._draft.contract
@@ -105,7 +120,7 @@ class Filing:
             "title": plan.title,
             "description": _description(plan),
             "resource": origin.get("resource"),
-            "aliases": plan.aliases,
+            "aliases": self._draft.free_aliases(plan.aliases, path),
             "tags": plan.tags,
             "generated": self._stamp,
             "sources": origin.get("sources"),
@@ -199,11 +214,14 @@ class Filing:
             )
             page = edit.result()
         if page.field("description") == RETIRED:
-            page = with_field(self._draft.described(page, _description(plan)), "status", None)
+            page = with_field(page, "status", None)
+        if is_placeholder(page.field("description"), page.title):
+            page = self._draft.described(page, plan.description or neutral_description(page.title))
         if page.path != self._summary.path:
             known = set(map(str.casefold, [page.title, *page.texts("aliases")]))
             names = {name.casefold(): name for name in (plan.title, *plan.aliases)}
-            page = with_items(page, "aliases", [n for key, n in names.items() if key not in known])
+            new = (name for key, name in names.items() if key not in known)
+            page = with_items(page, "aliases", self._draft.free_aliases(new, page.path))
         page = with_items(page, "tags", [tag for tag in plan.tags if tag not in page.texts("tags")])
         page = with_field(page, "generated", self._stamp)
         if not any(entry.get("id") == label for entry in page.sources):
@@ -230,10 +248,6 @@ def source_title(evidence: Evidence) -> str:
             return title
     name = " ".join(_stem(evidence.path).replace("_", " ").replace("-", " ").split())
     return name[:1].upper() + name[1:] or posixpath.basename(evidence.path)
-
-
-def source_description(source: str) -> str:
-    return f"What the wiki takes from {source}."
 
 
 def _stem(path: str) -> str:

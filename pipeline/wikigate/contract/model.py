@@ -28,9 +28,13 @@ def _lowered(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def is_plain_folder(folder: str) -> bool:
+    return folder == "." or all(re.fullmatch(r"\w[\w .-]*", part) for part in folder.split("/"))
+
+
 def _plain_folder(folder: str) -> str:
     folder = folder.replace("\\", "/").removeprefix("./").rstrip("/")
-    if folder != "." and not all(re.fullmatch(r"\w[\w .-]*", part) for part in folder.split("/")):
+    if not is_plain_folder(folder):
         raise ValueError("should be a folder inside the repository, such as wiki or docs/wiki")
     return folder
 
@@ -43,7 +47,7 @@ def _owner(name: str) -> str:
 
 AnyCase = BeforeValidator(_lowered)
 Folder = Annotated[str, AfterValidator(_plain_folder)]
-Workflow = Literal["ingest", "apply", "undo"]
+Workflow = Literal["ingest", "apply", "undo", "promote"]
 Operation = Literal["create", "extend", "dispute", "withdraw"]
 Operations = tuple[Annotated[Operation, AnyCase], ...]
 
@@ -95,6 +99,7 @@ class Permissions(Form):
     ingest: Operations = ("create", "extend", "dispute", "withdraw")
     apply: Operations = ("create", "extend", "dispute", "withdraw")
     undo: Operations = ("withdraw",)
+    promote: Operations = ("create", "extend", "dispute")
 
 
 class Limits(Form):

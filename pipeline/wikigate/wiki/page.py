@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wikigate.contract.plain_yaml import read_plain
-from wikigate.wiki.claims import PageClaim, claims_in, prefix_length
+from wikigate.wiki.claims import SUPERSEDED, PageClaim, claims_in, prefix_length, unwrapped
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.markup import PARSER, escape, one_line, plain
 from wikigate.wiki.snapshot import Snapshot, read_text
@@ -81,8 +81,10 @@ class Page:
 
     @cached_property
     def _parsed(self) -> tuple[dict[str, Any], tuple[int, str] | None]:
-        if not self.body_start or (fields := read_plain(self.frontmatter)):
-            return fields if self.body_start else {}, None
+        if not self.body_start:
+            return {}, None
+        if fields := read_plain(self.frontmatter):
+            return fields, None
         import yaml
 
         from wikigate.contract.yaml_text import read_yaml, yaml_mistake
@@ -205,11 +207,13 @@ class Page:
     def claims(self) -> list[PageClaim]:
         if ".evidence/" not in self.text:
             return []
-        return [
+        found = [
             claim
             for row, line in self.prose.items()
             for claim in claims_in(line, row, self.path, self.layout)
         ]
+        taken = {claim.row: claim.end for claim in found}
+        return [unwrapped(claim, self.prose, taken) for claim in found]
 
     @cached_property
     def remarks(self) -> list[PageClaim]:
@@ -217,10 +221,14 @@ class Page:
         from wikigate.sources.sentences import split_sentences
 
         skipped = {*self.footnotes.values(), *(heading.row for heading in self.headings)}
-        claims_end = {claim.row: claim.end for claim in self.claims}
+        rests = dict(self.prose)
+        # Right to left, so that the offsets of a line's other claims stay true.
+        for claim in reversed(self.claims):
+            rests[claim.row] = f"{rests[claim.row][: claim.start]} {rests[claim.row][claim.end :]}"
+            rests |= {row: rests[row][:start] for row, start in claim.wrapped}
         remarks = []
         for row, line in self.prose.items():
-            rest = line[claims_end.get(row, prefix_length(line)) :].strip()
+            rest = rests[row][prefix_length(line) :].removeprefix(SUPERSEDED).strip()
             if row in skipped or not re.search(r"\w", rest) or is_scaffolding(line):
                 continue
             for sentence in split_sentences(plain(rest)):

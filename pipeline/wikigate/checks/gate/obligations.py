@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wikigate.checks.gate.additions import new_claims
 from wikigate.checks.gate.diff import Diff, error
 from wikigate.checks.lint.rules import RULES
-from wikigate.checks.lint.structure import is_listed
+from wikigate.checks.lint.survey import Survey
 from wikigate.contract.load import parse_contract
 from wikigate.contract.model import CHANGELOG_PATH, CONTRACT_PATH, OPERATION_MEANINGS, Operation
 from wikigate.errors import UsageError
@@ -16,9 +16,9 @@ from wikigate.wiki.snapshot import read_text
 
 
 def bookkeeping_findings(diff: Diff) -> Iterator[Finding]:
-    layout = diff.layout
+    layout, survey = diff.layout, Survey(diff.after)
     for old, new in diff.pages():
-        if new.text and not old.text and not is_listed(new.path, diff.after):
+        if new.text and not old.text and not survey.is_listed(new.path):
             yield error("index", new.path, "its folder's index.md does not list it. Add the line.")
     logged = [read_text(snapshot, layout.log) or "" for snapshot in (diff.base, diff.head)]
     entries = [len(re.findall(r"^(?:[-*] |## \[)", log, re.MULTILINE)) for log in logged]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from wikigate.checks.gate.additions import addition_findings
 from wikigate.checks.gate.diff import Diff
+from wikigate.checks.gate.disputes import dispute_findings
 from wikigate.checks.gate.obligations import bookkeeping_findings, contract_findings, limit_findings
 from wikigate.checks.gate.preservation import loss_findings
 from wikigate.checks.gate.provenance import (
@@ -13,8 +14,11 @@ from wikigate.checks.gate.provenance import (
     evidence_findings,
     path_findings,
     record_findings,
+    undo_findings,
 )
+from wikigate.checks.gate.trimmings import trimming_findings
 from wikigate.checks.lint.run import lint
+from wikigate.checks.lint.survey import Survey
 from wikigate.finding import Finding
 from wikigate.wiki.layout import relative_link
 from wikigate.wiki.snapshot import read_text
@@ -28,6 +32,9 @@ def run_gate(diff: Diff, derive: Derive, is_change_branch: bool) -> list[Finding
             path_findings,
             loss_findings,
             addition_findings,
+            dispute_findings,
+            trimming_findings,
+            undo_findings,
             bookkeeping_findings,
             limit_findings,
         )
@@ -35,6 +42,7 @@ def run_gate(diff: Diff, derive: Derive, is_change_branch: bool) -> list[Finding
     else:
         findings += contract_findings(diff)
     reported = {(finding.rule, finding.path, finding.line) for finding in findings}
+    reported |= {("uncited-claim", f.path, f.line) for f in findings if f.rule == "uncited"}
     findings += [f for f in _new_lint(diff) if (f.rule, f.path, f.line) not in reported]
     return sorted(dict.fromkeys(findings), key=lambda finding: (finding.path, finding.line))
 
@@ -52,18 +60,33 @@ def _new_lint(diff: Diff) -> Iterator[Finding]:
 
 
 def _affected(diff: Diff) -> set[str]:
-    """The changed files, and pages that may link to a file that is gone or to other evidence."""
+    """The changed files, pages that an index dropped, and pages that may link to what is gone."""
     layout = diff.layout
     paths = {*diff.paths, *map(layout.evidence_of, filter(layout.is_source, diff.paths))}
-    names = {
-        spelling
-        for path in diff.paths
-        if diff.base.exists(path) and (layout.is_evidence(path) or not diff.head.exists(path))
-        for name in [posixpath.basename(path).removesuffix(".md")]
-        for spelling in (name, relative_link("", name))
-    }
-    for path in filter(layout.is_markdown, diff.head.files(layout.wiki) if names else ()):
-        text = read_text(diff.head, path) or ""
+    before, after = Survey(diff.before), Survey(diff.after)
+    names = set()
+    for path in filter(diff.base.exists, diff.paths):
+        is_altered = layout.is_evidence(path) or layout.is_source(path)
+        if layout.is_markdown(path) and diff.head.exists(path):
+            if layout.is_page(path):
+                is_altered = not before.anchors(path) <= after.anchors(path)
+            elif _lost_lines(diff, path):
+                paths |= before.listed_by(path) - after.listed_by(path)
+        if is_altered or not diff.head.exists(path):
+            name = posixpath.basename(path).removesuffix(".md")
+            names |= {_squeezed(name), _squeezed(relative_link("", name))}
+    for path in filter(layout.is_markdown, diff.after.files if names else ()):
+        text = _squeezed(read_text(diff.head, path) or "")
         if any(name in text for name in names):
             paths.add(path)
     return paths
+
+
+def _lost_lines(diff: Diff, path: str) -> bool:
+    old, new = (set((side.read(path) or b"").splitlines()) for side in (diff.base, diff.head))
+    return not old <= new
+
+
+def _squeezed(text: str) -> str:
+    """A wikilink may differ from its file in letter case and in what stands between words."""
+    return text.casefold().replace("-", "").replace("_", "").replace(" ", "")

@@ -1,46 +1,88 @@
-"""Rules on claims and their evidence."""
+"""Rules on footnotes, claims and their evidence."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from wikigate.checks.claims import check_claim
-from wikigate.checks.lint.context import Context, Problem
-from wikigate.phrases import clipped
-from wikigate.wiki.claims import FOOTNOTE, Citation, PageClaim, quote_hash, without_code
+from wikigate.checks.lint.context import Context
+from wikigate.checks.lint.fields import shown
+from wikigate.checks.lint.rules import Problem
+from wikigate.wiki.claims import Citation, PageClaim, quote_hash
 from wikigate.wiki.page import Page
 
+# A problem, and the claim id and quote hash of each override that would lift it.
+Doubt = tuple[Problem, list[tuple[str, str]]]
 
-def citation_problems(page: Page, wiki: Context) -> Iterator[Problem]:
+_QUESTION = re.compile(r"[?？؟](?: \(?\[(?:\\.|[^\]\\]){0,300}\]\([^()\s]{1,500}\)\)?)?$")
+_ONLY_A_LINK = re.compile(r"[\s>*+-]*!?\[(?:\\.|[^\]\\])*+\](?:\([^()]*+\)|\]|:.*)")
+_FEWEST_WORDS = 3
+
+
+def footnote_problems(page: Page, marks: list[tuple[int, str]]) -> Iterator[Problem]:
+    ids = {str(entry["id"]).casefold() for entry in page.sources if "id" in entry}
+    for row, label in dict.fromkeys(marks):
+        if label.casefold() not in page.footnotes:
+            yield "undefined-footnote", row, f"[^{label}] has no definition. Add one."
+    used = {label.casefold() for _, label in marks}
+    for label, row in page.footnotes.items() if ids else ():
+        # A numbered footnote is an aside; OKF keys attributions by name.
+        if label in used and label not in ids and not label.isdigit():
+            yield "unlisted-source", row, f"no entry of `sources` has the id {label}. Add one."
+
+
+def uncited_problems(page: Page) -> Iterator[Problem]:
+    """Questions, bare links, and a table directly under a claim assert nothing of their own."""
+    exempt, follows_claim = set(), False
+    claim_rows = {claim.row for claim in page.claims}
     for row, line in page.prose.items():
-        for label in FOOTNOTE.findall(without_code(line)) if "[^" in line else ():
-            if label.casefold() not in page.footnotes:
-                yield "undefined-footnote", row, f"[^{label}] has no definition. Add one."
-    for claim in page.claims:
-        yield from support_problems(claim, claim.citations, wiki)
+        if follows_claim and line.startswith("|"):
+            exempt.add(row)
+        elif line and not line.startswith(">"):
+            follows_claim = False
+        follows_claim = follows_claim or row in claim_rows
+    for remark in page.remarks:
+        line, text = page.prose[remark.row], remark.text
+        is_sentence = len(text.split()) >= _FEWEST_WORDS or not text.isascii()
+        if remark.row in exempt or not is_sentence or text.endswith((":", "：")):
+            continue
+        if not (_QUESTION.search(line[-900:]) or _ONLY_A_LINK.fullmatch(line)):
+            exempt.add(remark.row)
+            fix = "End it with a footnote and a link to its evidence lines."
+            yield "uncited-claim", remark.row, f"{shown(text)} cites no evidence. {fix}"
 
 
 def support_problems(
     claim: PageClaim, citations: Sequence[Citation], wiki: Context
 ) -> Iterator[Problem]:
+    doubt = doubt_about(claim, citations, wiki)
+    if doubt and stands(doubt, wiki):
+        yield doubt[0]
+
+
+def stands(doubt: Doubt, wiki: Context) -> bool:
+    return not doubt[1] or wiki.overrides.isdisjoint(doubt[1])
+
+
+def doubt_about(claim: PageClaim, citations: Sequence[Citation], wiki: Context) -> Doubt | None:
     """The citations may support the claim singly or together."""
-    shown = f"“{clipped(claim.text, 80)}”"
+    from wikigate.checks.claims import check_claim
+
     reasons: tuple[str, ...] = ()
-    quotes = []
-    holds = False
+    quotes, lifted_by, holds = [], [], False
     for cited in citations:
-        evidence = wiki.evidence(cited.evidence)
-        if evidence is None or not all(map(evidence.is_citable, cited.lines)):
+        evidence, lines = wiki.evidence(cited.evidence), cited.lines
+        if evidence is None or not all(map(evidence.is_citable, lines)):
             lack = "does not exist" if evidence is None else "lacks the cited lines"
-            message = f"{shown} cites {cited.evidence}, which {lack}. Correct the link."
-            yield "missing-evidence", claim.row, message
-            return
-        lines = cited.lines
-        check = check_claim(claim.text, evidence.lines, lines)
-        reasons = reasons or check.reasons
-        quotes += [evidence.lines[number - 1] for number in lines]
-        holds = holds or check.status != "unsupported"
-        holds = holds or (claim.id, quote_hash(evidence, lines)) in wiki.overrides
+            message = f"{shown(claim.text)} cites {cited.evidence}, which {lack}. Correct the link."
+            return ("missing-evidence", claim.row, message), []
+        if not holds:
+            check = check_claim(claim.text, evidence.lines, lines)
+            reasons, holds = reasons or check.reasons, check.status != "unsupported"
+            quotes += [evidence.lines[number - 1] for number in lines]
+            lifted_by.append((claim.id, quote_hash(evidence, lines)))
     if not holds and len(citations) > 1:
         holds = check_claim(claim.text, quotes, range(1, len(quotes) + 1)).status != "unsupported"
-    if not holds:
-        why = " ".join(reason.rstrip(".") + "." for reason in reasons)
-        yield "claim-mismatch", claim.row, f"{shown}: {why} Correct the claim or remove it."
+    if holds:
+        return None
+    why = " ".join(reason.rstrip(".") + "." for reason in reasons)
+    message = f"{shown(claim.text)}: {why} Correct the claim or remove it."
+    return ("claim-mismatch", claim.row, message), lifted_by

@@ -1,24 +1,33 @@
 """The wiki under inspection, with what several rules need read once."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from wikigate.changes.record import read_record
-from wikigate.contract.model import Contract
+from wikigate.checks.lint.policy import Policy
 from wikigate.errors import RefusedError
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Snapshot, read_text
 
-# A rule's id, the row that it concerns, and the message.
-Problem = tuple[str, int, str]
+if TYPE_CHECKING:
+    from wikigate.contract.model import Contract
 
 
 class Context:
-    def __init__(self, snapshot: Snapshot, layout: Layout, contract: Contract | None) -> None:
-        self.snapshot, self.layout, self.contract = snapshot, layout, contract
+    def __init__(
+        self, snapshot: Snapshot, layout: Layout, contract: "Contract | Policy | None"
+    ) -> None:
+        self.snapshot, self.layout = snapshot, layout
+        self.policy: Policy | None = None
+        if contract is not None:
+            self.policy = contract if isinstance(contract, Policy) else Policy.of(contract)
         self._evidence: dict[str, Evidence | None] = {}
         self._pages: dict[str, Page | None] = {}
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        return self.snapshot.files(self.layout.wiki)
 
     def evidence(self, path: str) -> Evidence | None:
         if path not in self._evidence:
@@ -37,6 +46,8 @@ class Context:
         found = set()
         for path in self.snapshot.files(self.layout.records_folder):
             if b"kept_by" in (self.snapshot.read(path) or b""):
+                from wikigate.changes.record import read_record
+
                 try:
                     claims = [claim for *_, claim in read_record(self.snapshot, path).claims()]
                 except RefusedError:

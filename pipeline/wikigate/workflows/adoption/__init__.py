@@ -1,0 +1,1 @@
+"""Fits a contract to a wiki that was there before wikigate."""
