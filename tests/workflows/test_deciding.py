@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.model import plan
-from tests.support.team import AGREEMENT, MEMO, NORTHWIND, page
+from tests.support.team import AGREEMENT, MEMO, NORTHWIND, Team, page
 
 FINE = "Northwind Freight was fined 400 pounds."
 
@@ -136,3 +136,46 @@ def test_revise_goes_through_the_checks_and_keeps_decisions(team, model, change)
         notice in text and "has to complete" in text and "fined" not in text and "2026" not in text
     )
     assert len(report["left_out"]) == 3
+
+
+def test_merge_lands_a_reviewers_layout_and_title_as_committed(team, change):
+    branch = change["branch"]
+    team.edit(branch, NORTHWIND, "\nNorthwind Freight ", "\n- Northwind Freight ")
+    team.edit(branch, NORTHWIND, "title: Northwind Freight\n", "title: Northwind\n")
+    cited = "[^agreement] [¶](../.evidence/agreement.md.txt#L4)"
+    team.edit(
+        branch,
+        NORTHWIND,
+        "\n\n[^agreement]:",
+        f"\n- The notice must be written.{cited}\n\n[^agreement]:",
+    )
+    body = team.read(NORTHWIND, branch).split("---")[2]
+    team.run("merge")
+    assert team.read(NORTHWIND).split("---")[2] == body
+    assert "wiki/entities/northwind.md" not in team.pages()
+
+
+def test_merge_refuses_to_drop_a_pushed_commit_or_an_uncommitted_edit(team, change, tmp_path):
+    branch = change["branch"]
+    team.git("clone", "-q", ".", tmp_path / "clone")
+    clone = Team(tmp_path / "clone")
+    clone.edit(branch, NORTHWIND, "requires", "needs")
+    team.edit(branch, NORTHWIND, "must complete", "has to complete")
+    clone.git("fetch", "-q")
+    assert "git pull" in clone.run("merge", code=1).err
+    team.git("switch", "-q", branch)
+    team.write({NORTHWIND: "Half an edit"})
+    assert "uncommitted edits" in team.run("merge", code=1).err
+
+
+def test_a_review_shows_what_would_land_now(team, change):
+    team.commit({"raw/memo.md": MEMO})
+    team.run("ingest")
+    team.run("merge", change["branch"])
+    assert "1 contradiction" in team.run("review").out
+
+
+def test_a_change_is_never_taken_for_the_base(team, change):
+    team.git("branch", "-m", "main", "trunk")
+    team.git("switch", "-q", change["branch"])
+    assert team.json("status")["base"] == "trunk"

@@ -6,7 +6,7 @@ import shutil
 
 import pyromark
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.model import plan
@@ -89,11 +89,17 @@ def markup_in(text):
 @pytest.fixture
 def start(team, model):
     team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
+    # Placeholders are the one kind of description that a later plan replaces.
+    team.commit(
+        {p: text.replace("What the sources say about", "On") for p, text in team.pages().items()}
+    )
     return team
 
 
 def test_no_plan_breaks_a_guarantee(start, model):
-    @settings(max_examples=int(os.environ.get("WIKIGATE_TEST_EXAMPLES", 60)))
+    @settings(
+        phases=[Phase.generate], max_examples=int(os.environ.get("WIKIGATE_TEST_EXAMPLES", 60))
+    )
     @given(st.lists(pages, min_size=1, max_size=4), st.sampled_from(HAND_WRITTEN), st.booleans())
     def check(planned, by_hand, crlf):
         team = Team(start.root.with_name("copy"))

@@ -264,3 +264,24 @@ def test_an_article_about_prompt_injection_ingests_normally(team, model):
     (change,) = team.json("ingest")["changes"]
     assert (change["left_out"], change["omissions"]) == ([], [])
     assert sum(len(p["claims"]) for p in change["pages"]) == 2
+
+
+@pytest.mark.parametrize(
+    "about", ["A depot licensed for chemicals.", "A depot with 40 loading bays."]
+)
+def test_a_description_cannot_misstate_the_source(team, model, about):
+    lines = [
+        "Selby Depot has 14 loading bays.",
+        "Selby Depot is not licensed for chemicals.",
+        "It has 40 staff.",
+    ]
+    model.queued["plan"].append(plan(page("Selby Depot", *enumerate(lines, 2), description=about)))
+    team.ingest_and_merge({"raw/a.md": "\n\n".join(lines)})
+    assert about not in "".join(team.pages().values())
+
+
+def test_a_contradiction_is_found_under_another_name(team):
+    team.commit({"raw/a.md": "Goole Yard (GY) has 3 cranes.", "raw/b.md": "GY has 5 cranes."})
+    team.apply("raw/a.md", page("Goole Yard", (2, "Goole Yard has 3 cranes.")))
+    team.run("merge")
+    assert team.apply("raw/b.md", page("GY", (2, "GY has 5 cranes.")))["contradictions"]

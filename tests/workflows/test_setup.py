@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, Team, wikigate
@@ -68,3 +69,31 @@ def test_the_demo_ends_on_a_contradiction_and_its_commands_work(tmp_path):
 def test_the_demo_uses_the_configured_model(tmp_path, model):
     assert wikigate("demo", tmp_path / "demo", "--output", "json").json["model"] == "scripted"
     assert len(model.asked("plan")) == 3
+
+
+def test_add_never_replaces_a_committed_namesake(team, tmp_path):
+    team.commit({"raw/notes.md": "Ours."})
+    Team(tmp_path).write({"other/notes.md": "Theirs."})
+    assert team.json("add", tmp_path / "other/notes.md")["added"] == ["raw/other/notes.md"]
+
+
+def test_init_on_a_copy_without_git_keeps_its_sources_and_ignored_files(team, model, tmp_path):
+    team.ingest_and_merge({"raw/a.md": AGREEMENT})
+    copy = Team(
+        shutil.copytree(
+            team.root, tmp_path / "copy", ignore=shutil.ignore_patterns(".git", "schema")
+        )
+    )
+    copy.write({".gitignore": ".env\n", "wiki/.env": "private"})
+    copy.run("init")
+    assert copy.states() == {"raw/a.md": "ingested"} and ".env" not in copy.git("ls-files")
+
+
+def test_init_in_a_subfolder_means_the_wiki_around_it(team):
+    assert wikigate("init", team.root / "wiki", "--output", "json").json["written"] == []
+
+
+def test_a_name_that_is_not_utf8_is_reported_and_stops_nothing(team, model):
+    team.commit({"raw/caf\udce9.md": MEMO, "raw/a.md": AGREEMENT})
+    result = team.json("ingest")
+    assert len(result["changes"]) == 1 and "not UTF-8" in result["warnings"][0]

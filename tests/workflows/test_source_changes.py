@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, page
@@ -102,3 +104,81 @@ def test_undo_spares_other_changes_from_the_same_source(wiki):
     wiki.run("undo", extra["branch"])
     wiki.run("merge")
     assert "Ending the agreement" not in wiki.read(NORTHWIND) and "90 days" in wiki.read(NORTHWIND)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "left"),
+    [
+        ("requires 90 days' ", "requires 90\ndays'\n", ""),
+        ("agreement.[^agreement] ", "agreement.[^agreement]\n", ""),
+        (
+            "Northwind Freight requires",
+            "Ask Priya first. Northwind Freight requires",
+            "Ask Priya first.\n",
+        ),
+        (
+            "Northwind Freight requires",
+            "Ask Priya first. Northwind\nFreight requires",
+            "Ask Priya first.\n",
+        ),
+        ("#L4)", "#L4) 2026", "2026\n"),
+    ],
+)
+def test_a_claim_that_a_person_rearranged_goes_whole_and_their_words_stay(wiki, old, new, left):
+    wiki.commit({NORTHWIND: wiki.read(NORTHWIND).replace(old, new)})
+    wiki.ingest_and_merge({"raw/agreement.md": None, "raw/deal.md": AGREEMENT})
+    follow(wiki, {"raw/deal.md": re.sub(".*90 days.*\n", "", AGREEMENT)})
+    assert f"#L3)\n{left}Northwind Freight must complete" in wiki.read(NORTHWIND)
+
+
+def test_a_claim_in_a_persons_table_leaves_the_other_cells(wiki):
+    claim = wiki.line(NORTHWIND, None, "90 days")
+    table = f"\n| Who | What | When |\n|---|---|---|\n| Priya | {claim.strip()} | 2026 |\n\n"
+    wiki.commit({NORTHWIND: wiki.read(NORTHWIND).replace(claim, table)})
+    follow(wiki, {"raw/agreement.md": None})
+    assert "| Priya | | 2026 |" in wiki.read(NORTHWIND)
+
+
+def test_a_citation_never_moves_to_an_equal_line_about_something_else(team):
+    source = "## Goole Yard\n\nIt has 3 cranes.\n\n## Hull Yard\n\nIt has 3 cranes.\n"
+    team.commit({"raw/yards.md": source})
+    goole = page("Goole Yard", (3, "Goole Yard has 3 cranes."), description="A yard with cranes.")
+    team.apply("raw/yards.md", goole, page("Hull Yard", (5, "Hull Yard has 3 cranes.")))
+    team.run("merge")
+    team.ingest_and_merge({"raw/yards.md": source.replace("3", "9", 1)}, "--model", "offline")
+    assert "3 cranes" not in team.read("wiki/entities/goole-yard.md")
+    assert "3 cranes" in team.read("wiki/entities/hull-yard.md")
+
+
+def test_a_description_does_not_outlive_its_claim(wiki):
+    text = wiki.read(NORTHWIND).replace(
+        "What the sources say about Northwind Freight.", "Needs written notice."
+    )
+    wiki.commit({NORTHWIND: text})
+    follow(wiki, {"raw/agreement.md": re.sub(".*90 days.*\n", "", AGREEMENT)})
+    assert "notice" not in wiki.read(NORTHWIND)
+
+
+def test_a_source_that_returns_takes_up_its_summary_again(wiki):
+    follow(wiki, {"raw/agreement.md": None})
+    follow(wiki, {"raw/agreement.md": AGREEMENT})
+    assert len([path for path in wiki.pages() if "documents/agreement" in path]) == 1
+    assert "deprecated" not in "".join(wiki.pages().values())
+
+
+def test_undo_spares_claims_that_no_record_filed_and_can_be_redone(wiki):
+    wiki.git("rm", "-rq", "wiki/.changes")
+    wiki.commit({})
+    pages = page("Northwind Freight", (4, "Ending the agreement requires written notice."))
+    branch = wiki.apply("raw/agreement.md", pages)["branch"]
+    wiki.run("merge")
+    (change,) = wiki.json("undo", branch)["changes"]
+    assert [gone["text"] for gone in change["record"]["withdrawn"]] == [pages["claims"][0]["text"]]
+    wiki.run("merge")
+    assert wiki.apply("raw/agreement.md", pages)["branch"] != branch
+
+
+def test_an_undo_is_superseded_when_its_source_moves(wiki):
+    (change,) = wiki.json("undo", "raw/agreement.md")["changes"]
+    wiki.ingest_and_merge({"raw/agreement.md": None, "raw/deal.md": AGREEMENT})
+    assert "superseded" in wiki.run("merge", change["branch"], code=1).err

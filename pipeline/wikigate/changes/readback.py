@@ -9,7 +9,7 @@ from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.changes.record import Record
 from wikigate.checks.claims import check_claim
 from wikigate.sources.evidence import Evidence
-from wikigate.wiki.claims import PageClaim, quote_hash
+from wikigate.wiki.claims import SUPERSEDED, PageClaim, quote_hash
 from wikigate.wiki.page import DISPUTE_ITEM, Page, frames_dispute
 
 
@@ -20,13 +20,25 @@ class EditedPage:
     written: Page
     edited: Page
 
+    def claims_citing_others(self, evidence_paths: set[str]) -> list[PageClaim]:
+        known = {claim.id for claim in self.written.claims}
+        added = (claim for claim in self.edited.claims if claim.id not in known)
+        return [c for c in added if evidence_paths.isdisjoint(x.evidence for x in c.citations)]
+
     def has_other_edits(self, evidence_paths: set[str]) -> bool:
         """Whether anything differs besides the claims that cite this evidence."""
         return _skeleton(self.written, evidence_paths) != _skeleton(self.edited, evidence_paths)
 
 
 def _skeleton(page: Page, evidence_paths: set[str]) -> list[str]:
-    own = {c.row for c in page.claims if evidence_paths >= {x.evidence for x in c.citations}}
+    own = {
+        row
+        for claim in page.claims
+        for row in claim.rows
+        if evidence_paths >= {cited.evidence for cited in claim.citations}
+        # A bullet or an indent is the reviewer's too, and is not part of the claim.
+        and page.prose[claim.row][: claim.start].removesuffix(SUPERSEDED) in ("", DISPUTE_ITEM)
+    }
     own -= {remark.row for remark in page.remarks}
     lines = (line.rstrip() for row, line in enumerate(page.lines) if row not in own)
     kept = (line for line in lines if line and not frames_dispute(line))
@@ -89,8 +101,9 @@ def _with_edits(
         for found in unexplained
     )
     if added:
-        edited = page.edited
-        pages.append(CheckedPage(title=edited.title, type=edited.field("type"), claims=added))
+        # The plan knows the page by the title it was written with, whatever it is called now.
+        home = page.written if page.written.text else page.edited
+        pages.append(CheckedPage(title=home.title, type=home.field("type"), claims=added))
     return plan.model_copy(update={"pages": tuple(pages)})
 
 

@@ -19,6 +19,11 @@ BRANCH_PREFIX = "wikigate/"
 RecordId = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d-[^/\\\s]+$")]
 
 
+def name_of(record_id: str) -> str:
+    """The id without its date, which is the same whichever day the change is made."""
+    return record_id[len("2000-01-01-") :]
+
+
 class SourceEntry(Form):
     """One source's part in a change. A removed source has no blob."""
 
@@ -51,6 +56,7 @@ class Undoing(Form):
     spared: tuple[str, ...] = Field(
         default=(), description="Ids of claims that other changes filed."
     )
+    page: str = Field(default="", description="For a promotion, the one page that it wrote.")
 
 
 class Withdrawal(Form):
@@ -116,8 +122,7 @@ class Record(Form):
 
     @property
     def name(self) -> str:
-        """The id without its date, which is the same whichever day the change is made."""
-        return self.id[len("2000-01-01-") :]
+        return name_of(self.id)
 
     @property
     def branch(self) -> str:

@@ -6,10 +6,10 @@ from typing import Literal
 
 from wikigate.changes.apply import Outcome
 from wikigate.changes.coverage import coverage_of
+from wikigate.changes.descriptions import RETIRED
 from wikigate.changes.filing import Placement, source_title
 from wikigate.changes.plan import CheckedClaim, CheckedPlan, Note
 from wikigate.changes.record import Record, SourceEntry
-from wikigate.changes.withdrawing import RETIRED
 from wikigate.contract.model import Contract
 from wikigate.finding import Finding, errors_in
 from wikigate.phrases import clipped, counted
@@ -149,7 +149,11 @@ def build_report(
         doubts=doubts,
         left_out=left_out,
         omissions=omissions,
-        coverage=[quotes.coverage(entry, entry.plan) for entry in record.sources if entry.plan],
+        coverage=[
+            quotes.coverage(entry, entry.plan)
+            for entry in record.sources
+            if entry.plan and record.workflow != "promote"
+        ],
         questions=[question for plan in plans for question in plan.questions],
         log_entry=plain(outcome.log_entry),
         findings=[finding for finding in findings if finding.rule != "contradiction"],
@@ -170,6 +174,8 @@ def _omissions(entry: SourceEntry) -> list[Note]:
 def _title(record: Record, evidence: Mapping[str, Evidence]) -> str:
     if record.undoes:
         return f"Undo {record.undoes[0].source}"
+    if record.workflow == "promote":
+        return next((f"Answer “{page.title}”" for _, page, _ in record.claims()), "Answer")
     if len(record.sources) > 1:
         return f"Ingest {counted(len(record.sources), 'source')}"
     entry = record.sources[0]
@@ -205,7 +211,8 @@ class _Quotes:
             decision = "dropped" if claim.dropped_by else "restored"
             reasons.insert(0, f"{decision} by {claim.dropped_by or claim.kept_by}")
         quotes = self._of(self._layout.evidence_of(source), claim.lines)
-        return ClaimReport(claim.id, claim.text, page, claim.verdict, reasons, quotes)
+        verdict = "doubtful" if claim.kept_by else claim.verdict
+        return ClaimReport(claim.id, claim.text, page, verdict, reasons, quotes)
 
     def coverage(self, entry: SourceEntry, plan: CheckedPlan) -> CoverageReport:
         path = self._layout.evidence_of(entry.path)
@@ -224,6 +231,9 @@ class _Quotes:
         if old := placement.other:
             quotes = [q for cited in old.citations for q in self._of(cited.evidence, cited.lines)]
             other = ClaimReport(old.id, old.text, report.page, "supported", [], quotes, "existing")
+            if old.is_superseded and placement.effect == "corroborates":
+                reason = "it supports a claim that a reviewer had set aside as superseded"
+                report = replace(report, verdict="doubtful", reasons=[*report.reasons, reason])
             other = replace(other, date=placement.dates[1])
         return replace(
             report,

@@ -1,68 +1,36 @@
 """Follows a source that was corrected, moved, removed or undone, by the links in the pages."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
+from wikigate.changes.descriptions import RETIRED, neutral_description, source_description
 from wikigate.changes.draft import Draft
 from wikigate.changes.questions import remove_questions
 from wikigate.changes.record import Withdrawal
-from wikigate.checks.claims import check_claim
+from wikigate.changes.relocating import Relocation
+from wikigate.checks.claims import check_claim, content_words
 from wikigate.sources.evidence import Evidence
+from wikigate.sources.sentences import split_sentences
 from wikigate.wiki.body import BodyEdit
 from wikigate.wiki.claims import FOOTNOTE, PageClaim, other_marks, write_marks
 from wikigate.wiki.excerpts import excerpt_rows
 from wikigate.wiki.frontmatter import with_field, with_item_replaced
 from wikigate.wiki.layout import relative_link
-from wikigate.wiki.markup import link
+from wikigate.wiki.markup import link, plain
 from wikigate.wiki.page import Page
-
-RETIRED = "Retired, because its sources were withdrawn."
-
-# The lines that a claim cites from now on, given those it cited; none withdraws the citation.
-Relocation = Callable[[PageClaim, tuple[int, ...]], tuple[int, ...]]
-
-
-def neutral_description(title: str) -> str:
-    """For a page that was given none, or whose own no longer holds."""
-    return f"What the sources say about {title}."
-
-
-def surviving_lines(old: Evidence, new: Evidence) -> dict[int, int]:
-    """The new number of each old line whose text is still there."""
-    places = defaultdict(list)
-    for number in reversed(new.citable()):
-        places[new.lines[number - 1]].append(number)
-    moved = {}
-    for number in old.citable():
-        if found := places.get(old.lines[number - 1]):
-            moved[number] = found.pop() if len(found) > 1 else found[0]
-    return moved
-
-
-def following(old: Evidence, new: Evidence) -> Relocation:
-    moved = surviving_lines(old, new)
-
-    def relocate(claim: PageClaim, lines: tuple[int, ...]) -> tuple[int, ...]:
-        cited = [number for number in lines if old.is_citable(number)]
-        left = tuple(sorted({moved[number] for number in cited if number in moved}))
-        if all(number in moved for number in cited):
-            return left
-        return left if check_claim(claim.text, new.lines, left).status == "supported" else ()
-
-    return relocate
 
 
 def move_citations(
-    draft: Draft, source: str, new: Evidence | None, relocate: Relocation
+    draft: Draft, source: str, new: Evidence | None, relocate: Relocation, only_page: str = ""
 ) -> list[Withdrawal]:
     """`new` is the evidence that replaces the source's own, perhaps under another path."""
     withdrawn = []
     summary, old = draft.summary(source), draft.evidence(source)
     if summary and new is None:
         remove_questions(draft, summary)
-    for path in sorted({*draft.citing(source), *([summary.path] if summary else [])}):
+    citing = sorted({*draft.citing(source), *([summary.path] if summary else [])})
+    for path in [only_page] if only_page else citing:
         page, lost = _with_citations_moved(draft.page(path), source, old, new, relocate)
         is_summary = summary is not None and path == summary.path
         page = _with_references_updated(page, source, new, is_summary, draft.page(path))
@@ -70,6 +38,8 @@ def move_citations(
             page = with_field(draft.described(page, RETIRED), "status", "deprecated")
         elif lost and _description_is_outdated(page, lost):
             page = draft.described(page, neutral_description(page.title))
+        elif new and page.field("description") == source_description(source):
+            page = draft.described(page, source_description(new.path))
         draft.save(page)
         withdrawn += lost
     draft.write(draft.layout.evidence_of(source), None)
@@ -103,11 +73,23 @@ def _with_citations_moved(
                 edit.set_marks(claim, others + marks)
         else:
             still_cited = any(cited.evidence != evidence for cited in claim.citations)
-            edit.set_marks(claim, others if still_cited else "")
+            if still_cited:
+                edit.set_marks(claim, others)
+            else:
+                edit.delete(claim, _persons_sentences(claim, before, evidence))
             lost.append(
                 Withdrawal(page=page.path, text=claim.text, source=source, still_cited=still_cited)
             )
     return edit.result(), lost
+
+
+def _persons_sentences(claim: PageClaim, before: Evidence | None, path: str) -> str:
+    """Sentences that someone typed ahead of the claim, and that its lines never held."""
+    lines, cited = before.lines if before else (), claim.cited(path)
+    earlier = split_sentences(claim.markdown)[:-1]
+    return " ".join(
+        s for s in earlier if check_claim(plain(s), lines, cited).status == "unsupported"
+    )
 
 
 def _with_references_updated(
@@ -142,11 +124,12 @@ def _is_empty(page: Page) -> bool:
 
 
 def _description_is_outdated(page: Page, lost: list[Withdrawal]) -> bool:
-    """It repeats a deleted claim, or a figure that only a deleted claim gave."""
-    description, deleted = page.field("description"), [w.text for w in lost if not w.still_cited]
+    """It has a word or figure that only a deleted claim gave."""
 
-    def figures(texts: list[str]) -> set[str]:
-        return set(re.findall(r"\d+(?:[.,]\d+)*", " ".join(texts)))
+    def words(*texts: str) -> set[str]:
+        return {*content_words(" ".join(texts)), *re.findall(r"\d+(?:[.,]\d+)*", " ".join(texts))}
 
-    gone = figures(deleted) - figures([claim.text for claim in page.claims])
-    return description in deleted or bool(gone & figures([description]))
+    description = page.field("description")
+    deleted = words(*(withdrawal.text for withdrawal in lost if not withdrawal.still_cited))
+    left = words(page.title, *(statement.text for statement in page.statements))
+    return bool(words(description) & deleted - left)

@@ -44,7 +44,7 @@ def _shown(published: "Published", output: Output) -> int:
 def run_review(options: Namespace, output: Output) -> int:
     workspace, session = connect(options)
     change = find_change(Ledger(workspace), options.change)
-    report, where = Rebuild(workspace, change).report(), ["--pr"] if session else []
+    report, where = Rebuild(workspace, change).preview(), ["--pr"] if session else []
     lines = [
         for_terminal(report, output.width, output.colour),
         "",

@@ -48,7 +48,11 @@ def run_status(options: Namespace, output: Output) -> int:
             *ledger.superseded,
         ]
     ]
-    warnings = [*uncommitted_warnings(workspace), *ledger.unreadable_branches.values()]
+    warnings = [
+        *uncommitted_warnings(workspace),
+        *ledger.misnamed,
+        *ledger.unreadable_branches.values(),
+    ]
     for warning in warnings:
         output.warn(warning)
     data = {

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import CheckoutStrategy, FileStatus
+from pygit2.enums import CheckoutStrategy, FileStatus, RepositoryState
 
 from wikigate.errors import RefusedError
 from wikigate.forges.git import LOCAL, Commit, Repository
@@ -23,6 +23,10 @@ def advance(repository: Repository, branch: str, new: Commit, expected: Commit) 
         paths = after.changed_since(repository.snapshot(expected))
         if git is None or not paths:
             return
+        if git.state() != RepositoryState.NONE:
+            raise RefusedError(
+                f"{branch} is in the middle of a merge or rebase. Finish that first."
+            )
         if edited := [path for path in paths if _would_lose_work(git, path, after)]:
             raise RefusedError(
                 f"This would overwrite your edits to {listed(edited)}. "

@@ -1,5 +1,7 @@
 """Puts one claim through the rules, and corrects its citation where the right lines are plain."""
 
+import re
+
 from wikigate.changes.plan import MAX_CITED_LINES, MAX_EXCERPT_LINES, CheckedClaim, Claim
 from wikigate.checks.claims import ClaimCheck, better_citation, check_claim, content_words
 from wikigate.contract.model import OPERATION_MEANINGS, Operation, Workflow
@@ -76,6 +78,18 @@ def _needed_lines(text: str, lines: tuple[int, ...], evidence: Evidence) -> tupl
         if is_spare and check_claim(text, evidence.lines, rest).status == "supported":
             lines = rest
     return lines
+
+
+def misstatement(description: str, title: str, evidence: Evidence, cited: list[int]) -> str:
+    """Why a phrase of a description fails as a claim on the cited lines that it is taken from."""
+    lines = {n: content_words(evidence.text(n)) for n in cited if evidence.is_citable(n)}
+    for phrase in re.split(r"[,;] | (?:and|with) ", description):
+        words = {word for word in content_words(phrase) - content_words(title) if word.isalpha()}
+        origins = [n for n, theirs in lines.items() if len(words) > 1 and words <= theirs]
+        checks = [check_claim(phrase, evidence.lines, [number]) for number in origins]
+        if checks and all(check.status == "unsupported" for check in checks):
+            return "; ".join(checks[0].reasons)
+    return ""
 
 
 def refused(claim: CheckedClaim, reason: str) -> CheckedClaim:

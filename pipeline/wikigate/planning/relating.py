@@ -1,5 +1,6 @@
 """How new claims stand to what the pages already say: the same, at odds, or neither."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -103,18 +104,18 @@ def cases_in(
             home = "" if is_summary or page.title not in homes else homes[page.title].path
             names_it = home and page.title.split()[0] in claim.text
             neighbours = frozenset(draft.page(home).linked_paths if names_it else ())
-            similar = _resembling(claim, page.title, home, statements)
+            similar = _resembling(claim, page, home, statements)
             cases.append(Case(page, claim, home, similar, neighbours))
     return cases
 
 
 def _resembling(
     claim: CheckedClaim,
-    title: str,
+    page: CheckedPage,
     home: str,
     statements: Iterable[tuple[Statement, frozenset[str]]],
 ) -> tuple[Statement, ...]:
-    words, subject, scored = _words(claim.text), _words(title), []
+    words, subject, scored = _words(claim.text), _words(page.title), []
     named = {
         claim.disputes,
         claim.corroborates,
@@ -126,7 +127,7 @@ def _resembling(
         if is_home and statement.claim.id in named:
             scored.append((10.0, statement))
         elif shared >= _LEAST_SHARED_WORDS + (not is_home) or (
-            _by_rules(claim, statement) == "contradicts"
+            _by_rules(page, claim, statement) == "contradicts"
         ):
             # Most statements on a page name its subject, so the name tells nothing.
             telling = len((words & theirs) - subject) * (1 + is_home)
@@ -134,12 +135,23 @@ def _resembling(
     return tuple(statement for _, statement in sorted(scored, key=lambda pair: -pair[0])[:20])
 
 
-def _by_rules(claim: CheckedClaim, statement: Statement) -> str:
+def _by_rules(page: CheckedPage, claim: CheckedClaim, statement: Statement) -> str:
     """Most pairs share too few words to be worth the rules' time."""
-    mine, theirs = _words(claim.text), _words(statement.claim.text)
+    texts = claim.text, statement.claim.text
+    mine, theirs = map(_words, texts)
     shared = len(mine & theirs)
-    is_close = shared and 3 * shared >= min(len(mine), len(theirs))
-    return compare_claims(claim.text, statement.claim.text) if is_close else "unrelated"
+    if not shared or 3 * shared < min(len(mine), len(theirs)):
+        return "unrelated"
+    names = {page.title, *page.aliases}
+    if (
+        names & (others := {statement.page.title, *statement.page.aliases})
+        and len(names | others) > 1
+    ):
+        # One subject under two names.
+        longest_first = sorted(names | others, key=lambda name: (-len(name), name))
+        named = re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
+        return compare_claims(*(named.sub(lambda _: statement.page.title, text) for text in texts))
+    return compare_claims(*texts)
 
 
 def settle(
@@ -187,7 +199,7 @@ def _decided(
         return [
             *(s for s in at_home if s.claim.id in (named, claim_id(named))),
             *([ruling.other] if ruling.other and ruling.relation == relation else []),
-            *(s for s in comparable if _by_rules(claim, s) == relation),
+            *(s for s in comparable if _by_rules(case.page, claim, s) == relation),
         ]
 
     def is_borne_out(statement: Statement) -> bool:
@@ -195,7 +207,11 @@ def _decided(
 
     if not claim.is_written:
         return claim, None
-    rivals = (s for s in found("contradicts", claim.disputes) if _by_rules(claim, s) != "repeats")
+    rivals = (
+        s
+        for s in found("contradicts", claim.disputes)
+        if _by_rules(case.page, claim, s) != "repeats"
+    )
     if rival := next(rivals, None):
         return claim.model_copy(update={"disputes": rival.claim.id, "corroborates": ""}), rival
     # Whatever the judge says, lines repeat a statement only if they bear it out.

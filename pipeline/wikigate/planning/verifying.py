@@ -2,13 +2,14 @@
 
 from typing import Literal
 
+from wikigate.changes.descriptions import is_placeholder
 from wikigate.changes.draft import Draft
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan, Note, PagePlan, Plan
 from wikigate.changes.questions import QUESTION_MARKS
 from wikigate.checks.claims import ClaimCheck, check_label, content_words
 from wikigate.contract.model import Operation, Workflow
 from wikigate.phrases import clipped
-from wikigate.planning.citing import checked_claim, forbidden, in_sentences, refused
+from wikigate.planning.citing import checked_claim, forbidden, in_sentences, misstatement, refused
 from wikigate.planning.dating import source_date
 from wikigate.planning.joining import joined
 from wikigate.planning.names import SourceNames, near_match
@@ -67,6 +68,7 @@ class Verifier:
         if not title:
             # The claims may be sound though their title is not: the summary takes them.
             return CheckedPage(title="", type=contract.summary_type, claims=tuple(claims))
+        is_described = existing and not is_placeholder(existing.description, existing.title)
         aliases = self._aliases(title, named, page.aliases)
         operation: Operation = "extend" if draft.subject(title, aliases) else "create"
         if not contract.allows(self._workflow, operation):
@@ -77,7 +79,7 @@ class Verifier:
         return CheckedPage(
             title=title,
             type=page_type,
-            description="" if existing else self._description(page, claims, spare_words=0),
+            description="" if is_described else self._description(page, claims, spare_words=0),
             aliases=aliases,
             tags=self._tags(page),
             claims=tuple(claims),
@@ -114,6 +116,11 @@ class Verifier:
         is_statement = bool(title) and text.startswith(f"{title} ")
         if (self._is_models or is_statement) and len(foreign) > max(spare_words, len(words) / 2):
             self._leave_out("description", text, "most of its words are not in the source")
+            return ""
+        if reason := misstatement(
+            text, title, self._evidence, [n for c in claims for n in c.lines]
+        ):
+            self._leave_out("description", text, reason)
             return ""
         return text
 

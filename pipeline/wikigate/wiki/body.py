@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count, groupby
 from math import ceil
 
-from wikigate.wiki.claims import SUPERSEDED, PageClaim
+from wikigate.wiki.claims import SUPERSEDED, PageClaim, prefix_length
 from wikigate.wiki.layout import name_key
 from wikigate.wiki.markup import escape
 from wikigate.wiki.page import DISPUTE_DATE, DISPUTE_ITEM, DISPUTE_OPENING, SETTLED_OPENING, Page
@@ -49,6 +49,7 @@ class BodyEdit:
     def __init__(self, page: Page) -> None:
         self.page = page
         self._marks: dict[PageClaim, str] = {}
+        self._left: dict[PageClaim, str] = {}
         self._rivals: dict[PageClaim, list[Rival]] = defaultdict(list)
         self._sections: dict[str, tuple[str, list[str]]] = {}
         self._footnotes: list[str] = []
@@ -66,6 +67,9 @@ class BodyEdit:
     def set_marks(self, claim: PageClaim, marks: str) -> None:
         """A claim left without marks is deleted."""
         self._marks[claim] = marks
+
+    def delete(self, claim: PageClaim, leaving: str = "") -> None:
+        self._marks[claim], self._left[claim] = "", leaving
 
     def dispute(self, claim: PageClaim, rival: Rival) -> None:
         self._rivals[claim].append(rival)
@@ -94,17 +98,23 @@ class BodyEdit:
         return "".join(self._replaced.get(row, [self.page.prose.get(row, "")]))
 
     def _rewrite_claims(self) -> None:
-        # Right to left, so that the offsets of a line's other claims stay true.
-        for claim in sorted(self._marks, key=lambda claim: -claim.start):
+        # Last first, so that the offsets of a line's other claims stay true.
+        for claim in sorted(self._marks, key=lambda claim: (-claim.row, -claim.start)):
             line, marks = self._row(claim.row), self._marks[claim]
             if marks:
-                line = line[: claim.end - len(claim.marks)] + marks + line[claim.end :]
-            else:
-                line = line[: claim.start] + line[claim.end :].lstrip()
-            is_empty = not any(c.isalpha() for c in line.replace(SUPERSEDED, "")) and not marks
-            self._replaced[claim.row] = [] if is_empty else [line.rstrip()]
-            if is_empty and DISPUTE_DATE.fullmatch(self._row(claim.row + 1)):
+                marks_start = claim.end - len(claim.marks)
+                self._replaced[claim.row] = [line[:marks_start] + marks + line[claim.end :]]
+                continue
+            rest = f"{self._left.get(claim, '')} {line[claim.end :].lstrip()}".lstrip()
+            self._keep_rest(claim.row, line[: claim.start] + rest)
+            for row, start in claim.wrapped:
+                self._keep_rest(row, self._row(row)[:start])
+            if not self._row(claim.row) and DISPUTE_DATE.fullmatch(self._row(claim.row + 1)):
                 self._replaced[claim.row + 1] = []
+
+    def _keep_rest(self, row: int, line: str) -> None:
+        said = line[prefix_length(self.page.prose[row]) :].removeprefix(SUPERSEDED)
+        self._replaced[row] = [line.rstrip()] if any(map(str.isalnum, said)) else []
 
     def _place_dispute(self, claim: PageClaim, rivals: list[Rival]) -> None:
         winners = {rival.winner for rival in rivals}
@@ -119,7 +129,7 @@ class BodyEdit:
             if "new" in winners and is_whole_line and claim.start == len(DISPUTE_ITEM):
                 self._replaced[claim.row] = old[:1]
             self._before[block.stop] += new
-        elif is_whole_line and claim.start == 0:
+        elif is_whole_line and claim.start == 0 and not claim.wrapped:
             self._replaced[claim.row] = [_GAP, *opening, *old, *new, _GAP]
         else:
             # Part of a person's paragraph, list or table, which stays: the block quotes it.
@@ -132,6 +142,10 @@ class BodyEdit:
         for block in self.page.disputes:
             items = [row for row in block if self.page.prose[row].startswith(DISPUTE_ITEM)]
             left = [row for row in items if self._row(row)]
+            if any(SUPERSEDED not in self.page.prose[row] for row in items if row not in left):
+                # The claim that a reviewer preferred may be the one that went.
+                self._replaced |= {block[at]: [DISPUTE_OPENING[at]] for at in (0, 1)}
+                self._replaced |= {row: [self._row(row).replace(SUPERSEDED, "", 1)] for row in left}
             if len(left) > 1 or left == items or self._before.get(block.stop):
                 continue
             self._replaced |= {row: [] for row in block if row not in left}

@@ -1,8 +1,8 @@
 """Claims as they stand in pages: a sentence, a footnote, and links to evidence lines."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.layout import Layout, relative_link, short_hash
@@ -18,6 +18,10 @@ _MARK = re.compile(f"{_FOOTNOTE}|{_EVIDENCE_LINK}")
 _MARKS = re.compile(f"(?:(?:{_FOOTNOTE}|{_EVIDENCE_LINK}) ?)+")
 _CODE_SPAN = re.compile(r"\\.|`[^`]+`")
 _LINE_PREFIX = re.compile(r"[ \t]*(?:>[ \t]?)*[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
+_CONTINUED = re.compile(r"[ \t>]*")
+_FINISHED = re.compile(r"(?:[.!?:。！？：][\"”’)*_]*|\*\*|\]|\\)$")
+_STANDS_ALONE = re.compile(r"#{1,6} |\||\[\^[^\]]+\]:|[-=*_ ]{3,}$|\*\((?:dated|filed) ")
+_SENTENCE_END = re.compile(r"[.!?][\"”’)]* +(?=[^\sa-z\d\[])|[。！？](?=[^\[])")
 SUPERSEDED = "*Superseded:* "
 _MAX_SPAN = 1000
 
@@ -37,7 +41,10 @@ class Citation:
 
 @dataclass(frozen=True)
 class PageClaim:
-    """`row` counts the file's lines from 0; the claim is `start:end` of that line."""
+    """`row` counts the file's lines from 0; the claim is `start:end` of that line.
+
+    If a person has wrapped it, `wrapped` gives the row and column of each piece above that line.
+    """
 
     row: int
     start: int
@@ -46,6 +53,12 @@ class PageClaim:
     marks: str
     text: str
     citations: tuple[Citation, ...]
+    is_superseded: bool = False
+    wrapped: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def rows(self) -> set[int]:
+        return {self.row, *(row for row, _ in self.wrapped)}
 
     @property
     def id(self) -> str:
@@ -71,14 +84,44 @@ def claims_in(line: str, row: int, page: str, layout: Layout) -> Iterator[PageCl
     if ".evidence/" not in line:
         return
     start = prefix_length(line)
-    if line.startswith(SUPERSEDED, start):
-        start += len(SUPERSEDED)
-    for found in _MARKS.finditer(without_code(line), start):
+    is_superseded, is_table_row = line.startswith(SUPERSEDED, start), line.startswith("|", start)
+    start += len(SUPERSEDED) * is_superseded
+    blanked = without_code(line)
+    for found in _MARKS.finditer(blanked, start):
         marks = line[found.start() : found.end()].rstrip()
         if citations := _citations(marks, page, layout):
+            if is_table_row:
+                start = max(start, blanked.rfind("|", start, found.start()) + 1)
+                start += line.startswith(" ", start)
             markdown, end = line[start : found.start()].strip(), found.start() + len(marks)
-            yield PageClaim(row, start, end, markdown, marks, plain(markdown), citations)
+            yield PageClaim(
+                row, start, end, markdown, marks, plain(markdown), citations, is_superseded
+            )
             start = found.end()
+
+
+def unwrapped(claim: PageClaim, prose: Mapping[int, str], taken: Mapping[int, int]) -> PageClaim:
+    """The claim with the start of its sentence, if that lies on the lines above it.
+
+    `taken` gives the column up to which each row belongs to other claims.
+    """
+    row, start, markdown = claim.row, claim.start, claim.markdown
+    pieces: list[tuple[int, int]] = []
+    while _CONTINUED.fullmatch(prose[row], 0, start) and prose.get(row - 1):
+        above = prose[row - 1]
+        floor = taken.get(row - 1, prefix_length(above))
+        rest = above[floor:]
+        is_finished = markdown and _FINISHED.search(rest)
+        if not rest.strip() or is_finished or _STANDS_ALONE.match(rest):
+            break
+        ends = [found.end() for found in _SENTENCE_END.finditer(above, floor)]
+        row, start = row - 1, max([floor, *ends])
+        pieces.append((row, start))
+        markdown = f"{above[start:].strip()} {markdown}".strip()
+    if not pieces:
+        return claim
+    markdown = FOOTNOTE.sub("", markdown)
+    return replace(claim, markdown=markdown, text=plain(markdown), wrapped=tuple(pieces))
 
 
 def _citations(marks: str, page: str, layout: Layout) -> tuple[Citation, ...]:
@@ -125,7 +168,7 @@ def write_marks(page: str, citation: Citation, evidence: Evidence) -> str:
         link(evidence.position(first)[:60] or "¶", target + anchor(first, last))
         for first, last in runs(citation.lines)
     )
-    return f"[^{citation.label}] {' '.join(links)}"
+    return " ".join([f"[^{citation.label}]", *links] if citation.label else links)
 
 
 def quote_hash(evidence: Evidence, lines: Sequence[int]) -> str:

@@ -99,7 +99,9 @@ def relative_link(from_path: str, to_path: str) -> str:
     """Letters of every script stay readable; whatever could end or bend a link is encoded."""
     relative = posixpath.relpath(f"/{to_path}", f"/{posixpath.dirname(from_path)}")
     return re.sub(
-        r"[^\w./-]", lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), relative
+        r"[^\w./-]",
+        lambda found: "".join(f"%{b:02X}" for b in found[0].encode(errors="surrogateescape")),
+        relative,
     )
 
 

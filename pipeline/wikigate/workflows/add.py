@@ -52,7 +52,8 @@ def _copy(
     for place in free_places(layout.sources, file, inner, data):
         target = workspace.repository.root / place
         held = blob_id(target.read_bytes()) if target.is_file() else None
-        origin, copied = origins.get(place, [str(file), ""])
+        # With no memory of it, only a folder's layout suggests that this is the same document.
+        origin, copied = origins.get(place, [str(file) if "/" in inner else "", ""])
         is_recoverable = held in (copied, workspace.snapshot.version(place))
         if held == blob_id(data):
             result.unchanged.append(place)

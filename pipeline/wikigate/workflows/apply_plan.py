@@ -27,13 +27,12 @@ def apply_plan(workspace: Workspace, plan: Plan, dry_run: bool = False) -> Inges
     source = Namer(ledger).identify(_source_file(workspace, ledger, plan), plan.source)
     if not source.blob:
         raise RefusedError(f"{source.path} has been removed, so no plan can cite it.")
-    first_name = ledger.first_name(source.path, source.blob, plan.model_dump_json())
     name = ledger.unused_name(source.path, source.blob, plan.model_dump_json())
     if any(change.record.name == name for change in ledger.open_changes):
         return IngestResult(
             skipped=[SourceState(source.path, source.blob, "open", BRANCH_PREFIX + name)]
         )
-    is_merged = any(found["name"] == first_name for found in ledger.merged.values())
+    is_merged = ledger.is_in_force(source.path, source.blob, plan.model_dump_json())
     if is_merged and ledger.is_ingested(source.path, source.blob):
         return IngestResult(skipped=[SourceState(source.path, source.blob, "ingested")])
 

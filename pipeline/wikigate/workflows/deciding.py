@@ -15,7 +15,7 @@ from wikigate.wiki.layout import slugify
 from wikigate.workflows.branches import Change
 from wikigate.workflows.ledger import Ledger, spans_of
 from wikigate.workflows.naming import in_repository
-from wikigate.workflows.proposing import now
+from wikigate.workflows.proposing import now, require_passed
 from wikigate.workflows.rebuilding import Rebuild
 from wikigate.workflows.workspace import Workspace
 
@@ -81,9 +81,13 @@ def merge(
         raise RefusedError(
             f"This clone has no {workspace.branch}. Run `git switch {workspace.branch}`."
         )
+    checkout = repository.checkout_of(change.branch)
+    if checkout and any(map(workspace.layout.is_markdown, checkout.status())):
+        raise RefusedError(f"You have uncommitted edits on {change.branch}. Commit or undo them.")
     person, rebuild = repository.person if is_reviewed else WORKER, Rebuild(workspace, change)
     record = with_decision(rebuild.record, person, "merge") if is_reviewed else rebuild.record
     proposal = rebuild.on_base(record, models, "Accept", person)
+    require_passed(proposal.report.findings, change.branch, is_merging=True)
     tree, parents = repository.snapshot(proposal.commit), [workspace.base, proposal.commit]
     merged = repository.commit(tree, parents, f"Merge {change.branch}", person)
     advance(repository, workspace.branch, merged, workspace.base)

@@ -110,7 +110,7 @@ class _Run:
         return self._result
 
     def _due(self) -> list[tuple[NamedSource, SourceState]]:
-        self._result.warnings += uncommitted_warnings(self._workspace)
+        self._result.warnings += uncommitted_warnings(self._workspace) + self._ledger.misnamed
         due = due_sources(self._ledger, self._options.retry)
         stalled = (s for s in self._ledger.sources if s.state in ("open", "rejected", "failed"))
         self._result.skipped += [state for state in stalled if state not in due]

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 from typing import Any, Literal
 
 import pygit2
+import yaml
 
-from wikigate.changes.record import BRANCH_PREFIX, Record, read_record
+from wikigate.changes.record import BRANCH_PREFIX, Record, name_of, read_record
 from wikigate.contract.yaml_text import read_yaml
-from wikigate.errors import RefusedError
+from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.state import Event, Span
 from wikigate.sources.files import is_litter
 from wikigate.sources.registry import suffix_of
@@ -42,6 +44,9 @@ class SourceState:
 
 
 def spans_of(record: Record) -> tuple[Span, ...]:
+    if record.workflow == "promote":
+        # It cites sources, but neither ingests them nor, when rejected, sets them aside.
+        return ()
     fields = set(Span.model_fields)
     return tuple(Span(**entry.model_dump(include=fields)) for entry in record.sources)
 
@@ -54,6 +59,10 @@ def gaps(spans: Iterable[Span], total_lines: int) -> list[tuple[int, int]]:
             found.append((position, first - 1))
         position = max(position, last + 1)
     return [*found, (position, total_lines)] if position <= total_lines else found
+
+
+def _is_utf8(path: str) -> bool:
+    return path == path.encode(errors="replace").decode()
 
 
 def _cover(spans: list[Span]) -> bool:
@@ -77,7 +86,18 @@ class Ledger:
     @cached_property
     def blobs(self) -> dict[str, str]:
         files = self._snapshot.files(self._layout.sources)
-        return {path: blob for path, blob in files.items() if not is_litter(path)}
+        return {
+            path: blob for path, blob in files.items() if not is_litter(path) and _is_utf8(path)
+        }
+
+    @property
+    def misnamed(self) -> list[str]:
+        """A warning for each source whose name no page or record could hold."""
+        return [
+            f"{path.encode(errors='replace').decode()} has a name that is not UTF-8. Rename it."
+            for path in self._snapshot.files(self._layout.sources)
+            if not _is_utf8(path)
+        ]
 
     @cached_property
     def evidenced(self) -> dict[str, str]:
@@ -95,7 +115,9 @@ class Ledger:
         """By record path: its name, the spans that it covers and the versions that it undoes."""
         files = self._snapshot.files(self._layout.records_folder)
         records = {path: blob for path, blob in files.items() if path.endswith(".yaml")}
-        return self.workspace.cache.facts("record", records, lambda p: _summary(self._snapshot, p))
+        return self.workspace.cache.facts(
+            "record-summary", records, lambda p: _summary(self._snapshot, p)
+        )
 
     @cached_property
     def _merged_spans(self) -> dict[Version, list[Span]]:
@@ -171,6 +193,9 @@ class Ledger:
                 return f"{entry.path} has {'changed' if now else 'gone'} since"
             if entry.moved_from and self.evidenced.get(entry.moved_from) != entry.blob:
                 return f"{entry.moved_from} has been dealt with since"
+        for undoing in change.record.undoes if is_behind else ():
+            if self.evidenced.get(undoing.source) != undoing.blob:
+                return f"{undoing.source} has been moved, corrected or withdrawn since"
         is_done = (
             self.is_ingested(entry.path, entry.blob)
             if entry.blob
@@ -248,7 +273,7 @@ class Ledger:
 
     @cached_property
     def sources(self) -> list[SourceState]:
-        baseline = read_yaml(read_text(self._snapshot, BASELINE_PATH) or "") or {}
+        baseline = self._baseline()
         gone = {path: blob for path, blob in self.evidenced.items() if path not in self.blobs}
         states = [self.state_of(path, blob) for path, blob in sorted(self.blobs.items())]
         originals = {
@@ -278,12 +303,24 @@ class Ledger:
             found.append(state)
         return found + [self.state_of(path, "") for path in sorted(gone)]
 
+    def _baseline(self) -> dict[str, str]:
+        with suppress(yaml.YAMLError):
+            found = read_yaml(read_text(self._snapshot, BASELINE_PATH) or "") or {}
+            if isinstance(found, dict):
+                return found
+        raise UsageError(
+            f"{BASELINE_PATH} should hold `path: blob id` lines. Restore or delete it."
+        )
+
     def unused_name(self, source: str, *identity: object) -> str:
         """The same for the same work, so that two workers cannot open it twice."""
         return next(name for name in self._names(source, identity) if name not in self.closed_names)
 
-    def first_name(self, source: str, *identity: object) -> str:
-        return next(self._names(source, identity))
+    def is_in_force(self, source: str, *identity: object) -> bool:
+        """Whether this same work has merged, and has not been undone since."""
+        undone = {name for found in self.merged.values() for name in found["undone"]}
+        names = takewhile(self.closed_names.__contains__, self._names(source, identity))
+        return not ({found["name"] for found in self.merged.values()} - undone).isdisjoint(names)
 
     def _names(self, source: str, identity: tuple[object, ...]) -> Iterator[str]:
         stem = slugify(source.rpartition("/")[2].rpartition(".")[0] or source)[:40].strip("-")
@@ -295,5 +332,6 @@ def _summary(snapshot: GitSnapshot, path: str) -> dict[str, Any]:
     return {
         "name": record.name,
         "spans": [span.model_dump(mode="json") for span in spans_of(record)],
+        "undone": [name_of(undoing.record) for undoing in record.undoes],
         "undoes": [(undoing.source, undoing.blob) for undoing in record.undoes],
     }

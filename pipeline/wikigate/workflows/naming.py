@@ -1,5 +1,6 @@
 """Which source a path on the command line means, and where a file from outside will live."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from wikigate.sources.secrets import secrets_in_file
 from wikigate.wiki.markup import one_line
 from wikigate.workflows.ledger import Ledger
 from wikigate.workflows.workspace import Workspace
+
+progress = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,8 @@ class Namer:
             raise RefusedError(
                 f"{path} is part of the wiki, which is not evidence. Name its source."
             )
+        if inner != inner.encode(errors="replace").decode():
+            raise RefusedError(f"{one_line(inner)} has a name that is not UTF-8. Rename it.")
         data = read_source(file)
         blob = blob_id(data)
         if not layout.is_source(path):
@@ -101,7 +106,19 @@ class Namer:
             places = free_places(layout.sources, file, inner, data)
             path = next((place for place in places if self._is_free(place, blob)), places[-1])
             self._taken[path.casefold()] = blob
+            if path != places[0]:
+                progress.warning(
+                    "%s is another file, so this one becomes %s. To correct a source instead, "
+                    "copy the new version over it and commit that.",
+                    places[0],
+                    path,
+                )
         refuse_secrets(path, data)
+        if path == in_repository(workspace, file):
+            # As git itself would store it, line ends converted.
+            git = workspace.repository.git
+            data = git[git.create_blob_fromworkdir(path)].read_raw()
+            blob = blob_id(data)
         return NamedSource(path, blob, data)
 
     def _is_free(self, path: str, blob: str) -> bool:

@@ -1,15 +1,17 @@
 """Makes an open change again on the current base, keeping whatever reviewers did to it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from wikigate.changes.apply import Outcome, apply, take_evidence
+from wikigate.changes.plan import Note
 from wikigate.changes.readback import EditedPage, read_back
 from wikigate.changes.record import Record
 from wikigate.changes.report import Report, build_report
 from wikigate.changes.textmerge import merge_lines, merge_words
 from wikigate.errors import RefusedError
-from wikigate.forges.git import Commit
+from wikigate.forges.git import WORKER, Commit
 from wikigate.planning.judge import judge
 from wikigate.planning.meter import Meter
 from wikigate.planning.pipeline import Models
@@ -62,7 +64,28 @@ class Rebuild:
         """Of the branch as it stands."""
         findings = self._workspace.gate(self._fork, self._head)
         outcome, contract = self._understood.outcome, self._workspace.contract
-        return build_report(outcome, self.evidence, self._head, contract, findings)
+        return self._with_other_claims(
+            build_report(outcome, self.evidence, self._head, contract, findings)
+        )
+
+    def preview(self) -> Report:
+        """Of the change as it would land now, as far as the rules can tell without a model."""
+        if self._change.fork != self._workspace.base:
+            with suppress(RefusedError):
+                landed = self.on_base(self.record, lambda: Models(None, None), "Preview", WORKER)
+                return landed.report
+        return self.report()
+
+    def _with_other_claims(self, report: Report) -> Report:
+        """A reviewer may add claims from earlier sources, which are no part of this plan."""
+        own = set(map(self._layout.evidence_of, self.evidence))
+        notes = [
+            Note(what=f"“{claim.text}” on {path}", reason="added by hand, from an earlier source")
+            for path, page in self._pages.items()
+            for claim in page.claims_citing_others(own)
+        ]
+        verdict = "attention" if notes and report.verdict == "ready" else report.verdict
+        return replace(report, doubts=[*report.doubts, *notes], verdict=verdict)
 
     def on_base(
         self, record: Record, models: Callable[[], Models] | None, message: str, author: str
@@ -76,6 +99,13 @@ class Rebuild:
             raise RefusedError(
                 f"{workspace.branch} is behind {change.branch}. Run `git pull` first."
             )
+        if change.pushed and self._repository.last_person(
+            change.pushed, change.tip, workspace.base
+        ):
+            raise RefusedError(
+                f"Someone has pushed to {change.branch}, and you have commits of your own on it. "
+                "Switch to it and run `git pull` first."
+            )
         record = self._compared_again(record, models) if models else record
         applied = self._apply(record, workspace.snapshot)
         tree = self._repository.edited(applied.tree, self._other_edits(applied))
@@ -84,7 +114,7 @@ class Rebuild:
         parents = [change.tip] if change.fork == workspace.base else [change.tip, workspace.base]
         commit: Commit = self._repository.commit(tree, parents, f"{message} {record.name}", author)
         report = build_report(applied.outcome, self.evidence, tree, workspace.contract, findings)
-        return Proposal(report, commit)
+        return Proposal(self._with_other_claims(report), commit)
 
     def _page(self, snapshot: GitSnapshot, path: str) -> Page:
         return Page(path, read_text(snapshot, path) or "", self._layout)
@@ -165,7 +195,7 @@ class Rebuild:
     ) -> bytes | None:
         if theirs in (ancestor, ours):
             return ours
-        if ours == ancestor:
+        if ours == ancestor or (theirs is None and self._change.fork == self._workspace.base):
             return theirs
         merged = ancestor and ours and theirs and merge_lines(ancestor, ours, theirs)
         if not merged:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from wikigate.changes.record import BRANCH_PREFIX, Record, SourceEntry, Undoing, read_record
+from wikigate.changes.synthesis import is_synthesis, synthesis_named
 from wikigate.errors import RefusedError
+from wikigate.wiki.claims import quote_hash
 from wikigate.workflows.deciding import is_source_meant
 from wikigate.workflows.ingest import IngestResult
 from wikigate.workflows.ledger import Ledger, SourceState
@@ -17,8 +19,11 @@ def undo(workspace: Workspace, wanted: str, dry_run: bool = False) -> IngestResu
     records.sort(key=lambda record: record.created)
     undone = {undoing.record for record in records for undoing in record.undoes}
     live = [record for record in records if record.id not in undone]
+    # A promotion only borrows a source's lines: it is named by its branch, and goes with them.
+    live = [r for r in live if r.workflow != "promote" or wanted in (r.branch, r.name, r.id)]
     target = _find(workspace, live, wanted)
-    undoes = tuple(_undoings(ledger, target, live))
+    undoings = _promotion_undoings if target.workflow == "promote" else _undoings
+    undoes = tuple(undoings(ledger, target, live))
     if not undoes:
         raise RefusedError(f"Nothing that {target.branch} filed is still in the wiki.")
     name = ledger.unused_name(f"undo-{undoes[0].source.rpartition('/')[2]}", target.id)
@@ -69,13 +74,46 @@ def _undoings(ledger: Ledger, target: Record, live: list[Record]) -> Iterator[Un
         # Claims go by the lines that they cite, since people reword them.
         own = [claim for other, _, claim in target.claims() if other is entry and claim.is_written]
         theirs = [claim for plan in others for _, claim in plan.claims() if claim.is_written]
-        if path in ledger.evidenced:
-            yield Undoing(
-                record=target.id,
-                source=path,
-                blob=ledger.evidenced[path],
-                quotes=tuple(sorted({claim.quote_hash for claim in own})) if others else None,
-                spared=tuple(
-                    sorted({c.id for c in theirs} | {c.corroborates for c in theirs} - {""})
-                ),
-            )
+        if path not in ledger.evidenced:
+            continue
+        quotes, ids = {c.quote_hash for c in own}, {c.corroborates or c.id for c in own}
+        standing = _standing(ledger.workspace, path)
+        as_filed = {quote for claim_id, quote in standing if claim_id in ids}
+        # Where a claim stands as it was filed, another on the same lines is someone else's.
+        foreign = {
+            c
+            for c, quote in standing
+            if c not in ids and (quote not in quotes or quote in as_filed)
+        }
+        spared = {claim.corroborates or claim.id for claim in theirs} | foreign
+        yield Undoing(
+            record=target.id,
+            source=path,
+            blob=ledger.evidenced[path],
+            quotes=tuple(sorted(quotes)) if others or foreign else None,
+            spared=tuple(sorted(spared)),
+        )
+
+
+def _promotion_undoings(ledger: Ledger, target: Record, live: list[Record]) -> Iterator[Undoing]:
+    draft = ledger.workspace.draft()
+    for entry in target.sources:
+        path = _present_path(entry, target, live)
+        for planned in entry.plan.pages if entry.plan else ():
+            page = synthesis_named(draft, planned.title)
+            if page and page.path in draft.citing(path):
+                quotes = tuple(sorted({claim.quote_hash for claim in planned.claims}))
+                blob = ledger.evidenced[path]
+                yield Undoing(
+                    record=target.id, source=path, blob=blob, quotes=quotes, page=page.path
+                )
+
+
+def _standing(workspace: Workspace, source: str) -> list[tuple[str, str]]:
+    """The id and quote hash of each claim in the wiki that cites the source."""
+    draft, path = workspace.draft(), workspace.layout.evidence_of(source)
+    citing = draft.catalog.at(draft.citing(source))
+    pages = (draft.page(page.path) for page in citing if not is_synthesis(draft, page))
+    evidence = draft.evidence(source)
+    claims = (claim for page in pages for claim in page.claims if claim.cited(path))
+    return [(c.id, quote_hash(evidence, c.cited(path))) for c in claims] if evidence else []

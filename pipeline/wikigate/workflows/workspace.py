@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from wikigate.changes.draft import Draft
+from wikigate.changes.record import BRANCH_PREFIX
 from wikigate.checks.gate.diff import Diff
 from wikigate.checks.gate.run import run_gate
 from wikigate.checks.lint.rules import RULES
@@ -13,13 +14,14 @@ from wikigate.contract.model import CONTRACT_PATH, Contract
 from wikigate.errors import RefusedError, UsageError
 from wikigate.finding import Finding
 from wikigate.forges.git import LOCAL, REMOTE, Commit, Repository
-from wikigate.forges.state import State
+from wikigate.forges.state import STATE_BRANCH, State
 from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.extract import extract
 from wikigate.sources.files import read_source
 from wikigate.wiki.catalog import Cache, Catalog
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.snapshot import GitSnapshot, Snapshot, read_text
+from wikigate.workflows.regressions import question_findings
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:((..)(..)[0-9a-f]{60})\s")
 
@@ -110,7 +112,8 @@ class Workspace:
 
     def gate(self, base: GitSnapshot, head: GitSnapshot) -> list[Finding]:
         diff = Diff(base, head, self.contract)
-        return run_gate(diff, self.reader.from_tree, is_change_branch=True)
+        findings = run_gate(diff, self.reader.from_tree, is_change_branch=True)
+        return [*findings, *question_findings(diff, self.snapshot)]
 
 
 def base_branch_candidates(repository: Repository) -> list[str]:
@@ -122,4 +125,8 @@ def base_branch_candidates(repository: Repository) -> list[str]:
     ]
     default = [targets[0].removeprefix(REMOTE)] if targets[0].startswith(REMOTE) else []
     current = [targets[1].removeprefix(LOCAL)] if targets[1].startswith(LOCAL) else []
-    return [*default, "main", "master", *current]
+    local = repository.tips(LOCAL)
+    others = [name for name in local if not name.startswith((BRANCH_PREFIX, STATE_BRANCH))]
+    # A reviewer may be standing on a change, which is never the base.
+    mine = [name for name in current if not name.startswith(BRANCH_PREFIX)]
+    return [*default, "main", "master", *mine, *(others if len(others) == 1 else ())]

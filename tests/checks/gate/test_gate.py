@@ -58,10 +58,25 @@ def errors_after(team, branch, edits):
         ("text-lost", (NORTHWIND, "Ask Priya.\n", "")),
         ("text-lost", (NORTHWIND, ".*98.5%.*\n", "")),
         ("text-lost", (NORTHWIND, "must complete", "has to complete")),
-        ("text-lost", (NORTHWIND, "description: .*\n", "description: A haulier.\n")),
+        ("text-lost", (NORTHWIND, "title: Northwind Freight\n", "title: Northwind\n")),
         ("text-lost", ("wiki/entities/halden-foods.md", None, None)),
         ("text-lost", ("wiki/entities/index.md", ".*Halden.*\n", "")),
         ("text-lost", ("wiki/log.md", ".*Freight agreement.*\n", "* Nothing.\n")),
+        ("uncited", (NORTHWIND, "Ask Priya.", "Ask Priya.\n\n* [It is shut](selby-depot.md)")),
+        ("uncited", (NORTHWIND, r"\[¶\](?=\(../.evidence/fleet)", "[but is shut]")),
+        ("uncited", (NORTHWIND, r"\[Fleet\]", "[It is shut]")),
+        ("uncited", ("wiki/entities/index.md", r"\Z", "\nNorthwind Freight is shut.\n")),
+        ("markup", (NORTHWIND, "owns 40", "~~owns~~ 40")),
+        ("markup", (NORTHWIND, "owns 40", "<span hidden>owns</span> 40")),
+        ("markup", (NORTHWIND, "owns 40", "[owns](https://example.com) 40")),
+        ("stamp", (NORTHWIND, "verified:\n", "verified:\n  - {by: 'human:ceo', at: 2026}\n")),
+        ("stamp", (NORTHWIND, "type: Entity", "type: Entity\nstatus: deprecated")),
+        ("dispute", (NORTHWIND, "(?=Northwind Freight must)", "*Superseded:* ")),
+        ("text-lost", (NORTHWIND, "Ask Priya.", "    Ask Priya.")),
+        (
+            "text-lost",
+            (NORTHWIND, r"(?s)(title: [^\n]*)(.*)Ask Priya.\n", r"\1\nx: |\n  Ask Priya.\2"),
+        ),
         ("summary", (SUMMARY, None, None)),
         ("index", ("wiki/entities/index.md", ".*Selby.*\n", "")),
         ("log", ("wiki/log.md", ".*Fleet.*\n", "")),
@@ -77,7 +92,12 @@ def test_a_change_is_refused(team, change, rule, edit):
 
 
 @pytest.mark.parametrize(
-    "edit", [(NORTHWIND, "owns 40 lorries", "has 40 lorries"), (NORTHWIND, ".*40 lorries.*\n", "")]
+    "edit",
+    [
+        (NORTHWIND, "owns 40 lorries", "has 40 lorries"),
+        (NORTHWIND, "owns 40 ", "owns 40\n"),
+        (NORTHWIND, ".*40 lorries.*\n", ""),
+    ],
 )
 def test_a_reviewer_may_reword_or_delete_the_changes_own_claim(team, change, edit):
     assert errors_after(team, change["branch"], [edit]) == set()
@@ -88,6 +108,15 @@ def test_a_record_cannot_excuse_deleting_a_claim_whose_lines_remain(team, change
     excuse = f"withdrawn:\n- {{page: {NORTHWIND}, text: {text}, source: raw/agreement.md}}\n"
     edits = [(NORTHWIND, ".*98.5%.*\n", ""), (change["record_path"], r"\Z", excuse)]
     assert errors_after(team, change["branch"], edits) == {"text-lost"}
+
+
+def test_a_change_cannot_hide_a_disagreement_or_invent_an_undo(team, model):
+    team.ingest_and_merge({"raw/agreement.md": AGREEMENT, "raw/memo.md": MEMO})
+    team.commit({"raw/fleet.md": "Northwind Freight owns 40 lorries."})
+    (change,) = team.json("ingest")["changes"]
+    undo = "undoes:\n- {record: 2026-01-01-none, source: raw/memo.md, blob: x, quotes: [y]}\n"
+    edits = [(NORTHWIND, r"> \[!WARNING\]\n.*\n", ""), (change["record_path"], r"\Z", undo)]
+    assert errors_after(team, change["branch"], edits) == {"dispute", "record"}
 
 
 def test_evidence_from_another_reader_version_says_so(team, change):

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import Literal
 
 from wikigate.changes import questions
-from wikigate.changes.filing import source_description, source_title
-from wikigate.changes.withdrawing import RETIRED, neutral_description
+from wikigate.changes.descriptions import RETIRED, neutral_description, source_description
+from wikigate.changes.filing import source_title
 from wikigate.checks.claims import check_label
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.checks.gate.preservation import lines_due
 from wikigate.checks.lint.citations import support_problems
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
-from wikigate.wiki.claims import PageClaim
+from wikigate.sources.sentences import split_sentences
+from wikigate.wiki.claims import PageClaim, claim_id
 from wikigate.wiki.markup import plain
 from wikigate.wiki.page import Page
 
@@ -45,6 +46,7 @@ def _questions(diff: Diff, page: Page) -> dict[int, str]:
 def _uncited(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
     known_lines = {line.strip() for line in old.lines}
     known = {statement.id for statement in old.statements}
+    known |= {claim_id(part) for claim in old.claims for part in split_sentences(claim.text)}
     rows = {remark.row for remark in new.remarks if remark.id not in known}
     rows |= set(range(new.body_start, len(new.lines))) - new.prose.keys()
     rows |= {r for r in new.footnotes.values() if not _LINK_ONLY_FOOTNOTE.fullmatch(new.prose[r])}

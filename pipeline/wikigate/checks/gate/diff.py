@@ -5,11 +5,13 @@ from functools import cached_property
 
 from wikigate.changes.questions import questions_path
 from wikigate.changes.record import Record, SourceEntry, read_record
+from wikigate.changes.relocating import Relocation, following
 from wikigate.changes.withdrawing import quoted_lines
 from wikigate.checks.lint.context import Context
 from wikigate.contract.model import Contract
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding
+from wikigate.sources.evidence import Evidence
 from wikigate.wiki.excerpts import excerpt_rows
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
@@ -40,6 +42,7 @@ class Diff:
         self.paths = head.changed_since(base)
         self.records: list[Record] = []
         self.unreadable: list[Finding] = []
+        self._relocations: dict[str, Relocation] = {}
         for path in filter(self.layout.is_record, self.paths):
             if not base.exists(path):
                 self._read_record(path)
@@ -66,6 +69,11 @@ class Diff:
     @cached_property
     def questions_path(self) -> str | None:
         return questions_path(self.contract)
+
+    def relocation(self, old: Evidence, new: Evidence) -> Relocation:
+        if old.path not in self._relocations:
+            self._relocations[old.path] = following(old, new)
+        return self._relocations[old.path]
 
     def pages(self) -> Iterator[tuple[Page, Page]]:
         """Each changed page before and after. One that is absent is empty."""

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wikigate.changes.descriptions import RETIRED, is_placeholder
 from wikigate.changes.questions import QUESTION_LINE
-from wikigate.changes.withdrawing import RETIRED, following
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
@@ -25,13 +25,15 @@ def loss_findings(diff: Diff) -> Iterator[Finding]:
             yield error("text-lost", path, "a change never deletes a page. Restore it.")
             continue
         is_page = diff.layout.is_page(path)
-        for lost in _lost_from_page(diff, old, new) if is_page else _lost_from_listing(old, new):
+        for lost in (
+            _lost_from_page(diff, old, new) if is_page else _lost_from_listing(diff, old, new)
+        ):
             yield error("text-lost", path, f"{lost} was removed or altered. Restore it.")
 
 
 def _missing_rows(old: Page, new: Page, start: int) -> Iterator[int]:
     """Of equal lines, such as code fences, the one that lost its neighbours is missing."""
-    left = Counter(line.strip() for line in new.lines)
+    left = Counter(_placed(new, row) for row in range(len(new.lines)))
     neighbours = {*pairwise(new.lines)}
     rows = sorted(
         range(start, len(old.lines)),
@@ -40,21 +42,29 @@ def _missing_rows(old: Page, new: Page, start: int) -> Iterator[int]:
         ),
     )
     for row in rows:
-        line = old.lines[row].strip()
-        left[line] -= 1
-        if line and left[line] < 0:
+        left[_placed(old, row)] -= 1
+        if old.lines[row].strip() and left[_placed(old, row)] < 0:
             yield row
+
+
+def _placed(page: Page, row: int) -> tuple[str, bool, bool]:
+    """A line that has moved into the frontmatter or a code block is no longer the same."""
+    return page.lines[row].strip(), row < page.body_start, row in page.prose
 
 
 def _quoted(text: str) -> str:
     return f"“{clipped(text.strip(), 80)}”"
 
 
-def _lost_from_listing(old: Page, new: Page) -> Iterator[str]:
-    """An index line may follow its page's description, if that is among the claims withdrawn."""
+def _lost_from_listing(diff: Diff, old: Page, new: Page) -> Iterator[str]:
+    """An index line may follow its page's description."""
+    redescribed = {
+        n.path for o, n in diff.pages() if o.field("description") != n.field("description")
+    }
     for row in _missing_rows(old, new, 0):
         entry = INDEX_ENTRY.match(old.lines[row]) if old.path.endswith("index.md") else None
-        if not (entry and any(line.startswith(f"{entry[0]} - ") for line in new.lines)):
+        follows = entry and diff.layout.resolve(old.path, entry[3]) in redescribed
+        if not (entry and follows and any(line.startswith(f"{entry[0]} - ") for line in new.lines)):
             yield _quoted(old.lines[row])
 
 
@@ -67,16 +77,18 @@ def _lost_from_page(diff: Diff, old: Page, new: Page) -> Iterator[str]:
         for path in diff.paths
     ) or any(w.page == old.path for record in diff.records for w in record.withdrawn)
 
-    yield from _lost_fields(old, new, follows_source or old.field("description") == RETIRED)
+    yield from _lost_fields(
+        old, new, follows_source or is_placeholder(old.field("description"), old.title)
+    )
     missing = set(_missing_rows(old, new, old.body_start))
     if follows_source:
         missing -= all_excerpt_rows(old, diff.before)
     if old.path == diff.questions_path:
         missing -= _questions_of_withdrawn_sources(diff, old)
-    for claim in (claim for claim in old.claims if claim.row in missing):
+    for claim in (claim for claim in old.claims if claim.rows & missing):
         yield from _lost_citations(diff, claim, new)
     # Claims are accounted for above, and dispute blocks come and go with them.
-    rewritable = {claim.row for claim in old.claims}.union(*old.disputes)
+    rewritable = {row for claim in old.claims for row in claim.rows}.union(*old.disputes)
     if follows_source:
         rewritable |= {*old.footnotes.values(), *(h.row for h in old.headings if h.level > 1)}
     for row in sorted(missing - rewritable):
@@ -129,4 +141,4 @@ def lines_due(diff: Diff, claim: PageClaim, cited: Citation) -> tuple[int, ...]:
     undone = (undoing.quotes or () for record in diff.records for undoing in record.undoes)
     if any(quote_hash(old, cited.lines) in quotes for quotes in undone):
         return ()
-    return cited.lines if old.lines == new.lines else following(old, new)(claim, cited.lines)
+    return cited.lines if old.lines == new.lines else diff.relocation(old, new)(claim, cited.lines)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
+from wikigate.changes.record import read_record
 from wikigate.checks.gate.diff import Diff, error
 from wikigate.contract.model import CONTRACT_PATH
 from wikigate.errors import RefusedError
@@ -53,6 +54,16 @@ def record_findings(diff: Diff, strict: bool) -> Iterator[Finding]:
         if not diff.layout.is_source(path) or found != (entry.blob, entry.blob):
             message = "the record, the evidence and the source differ. Ingest the source again."
             yield error("record", path, message)
+
+
+def undo_findings(diff: Diff) -> Iterator[Finding]:
+    """An undo excuses deletions, so it must name a merged change and only what that one cited."""
+    for record, undoing in ((r, undoing) for r in diff.records for undoing in r.undoes):
+        path = f"{diff.layout.records_folder}/{undoing.record}.yaml"
+        claims = read_record(diff.head, path).claims() if diff.head.exists(path) else None
+        if claims is None or not set(undoing.quotes or ()) <= {c.quote_hash for *_, c in claims}:
+            message = f"it undoes what {undoing.record} never filed. Run `wikigate undo` again."
+            yield error("record", record.path(diff.layout), message)
 
 
 def evidence_findings(diff: Diff, strict: bool, derive: Derive) -> Iterator[Finding]:
