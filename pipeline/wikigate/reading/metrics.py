@@ -7,13 +7,15 @@ from statistics import median
 from typing import Literal
 
 from wikigate.phrases import counted
-from wikigate.reading.metrics_survey import Merged, Survey
+from wikigate.reading.metrics_inventory import Inventory, Merged
 from wikigate.reading.question_log import Asked
 from wikigate.wiki.page import Page
-from wikigate.wiki.references import file_citations, footnote_marks
+from wikigate.wiki.references import footnote_marks
 from wikigate.wiki.standing import is_past
 
 _CITATION_RULES = ("missing-evidence", "undefined-footnote")
+_DUPLICATE_RULES = ("duplicate-title", "duplicate-alias", "duplicate-slug")
+UNSUPPORTED_RULES = ("claim-mismatch", "missing-evidence")
 _NO_CLAIMS = "No claim cites lines of evidence."
 _NO_QUESTIONS = "No question has been put to `wikigate ask` on this machine."
 
@@ -65,29 +67,30 @@ class History:
     caveat: str = ""
 
 
-def wiki_figures(survey: Survey, history: History | None) -> list[Figure]:
-    pages = {page.path for page in survey.pages}
-    duplicates, orphans = (len(survey.paths(rule) & pages) for rule in ("duplicate", "orphan"))
+def wiki_figures(inventory: Inventory, history: History | None) -> list[Figure]:
+    pages = {page.path for page in inventory.pages}
+    duplicates = len(inventory.paths(*_DUPLICATE_RULES) & pages)
+    orphans = len(inventory.paths("orphan"))
     return [
-        _citation_resolution(survey),
-        _unsupported_claims(survey),
+        _citation_resolution(inventory),
+        _unsupported_claims(inventory),
         Figure("duplicate_page_rate", "Duplicate pages", "share").share(
             duplicates, len(pages), "page", "There are no pages."
         ),
         Figure("orphan_rate", "Orphan pages", "share").share(
             orphans, len(pages), "page", "There are no pages."
         ),
-        _stale_claim_age(survey, history),
-        *_change_figures(survey, history),
+        _stale_claim_age(inventory, history),
+        *_change_figures(inventory, history),
     ]
 
 
-def question_figures(survey: Survey, questions: Sequence[Asked]) -> list[Figure]:
+def question_figures(inventory: Inventory, questions: Sequence[Asked]) -> list[Figure]:
     """These come from the local log, so nothing that is published holds them."""
     missed = sum(not asked.found for asked in questions)
     misses = Figure("query_miss_rate", "Questions missed", "share")
     reuse = Figure("promotion_reuse", "Promotions reused", "share")
-    filed = {page.path for page in survey.pages if _is_synthesis(survey, page)}
+    filed = {page.path for page in inventory.pages if _is_synthesis(inventory, page)}
     cited = filed & {path for asked in questions for path in asked.pages}
     return [
         misses.share(missed, len(questions), "question", _NO_QUESTIONS),
@@ -97,48 +100,54 @@ def question_figures(survey: Survey, questions: Sequence[Asked]) -> list[Figure]
     ]
 
 
-def _is_synthesis(survey: Survey, page: Page) -> bool:
-    contract, kind = survey.wiki.contract, page.field("type")
+def _is_synthesis(inventory: Inventory, page: Page) -> bool:
+    contract, kind = inventory.wiki.contract, page.field("type")
     if contract and (name := contract.type_named(kind)):
         return contract.page_types[name].role == "synthesis"
     return kind.casefold() == "synthesis"
 
 
-def _citation_resolution(survey: Survey) -> Figure:
-    citing = {
-        (page.path, row)
-        for page in survey.pages
-        for row in (
-            *(claim.row for claim in page.claims),
-            *(row for row, _ in footnote_marks(page)),
-            *(cited.row for cited in file_citations(page)),
-        )
-    }
-    resolved = len(citing - survey.rows(*_CITATION_RULES))
+def _citation_resolution(inventory: Inventory) -> Figure:
+    citing, broken = set(), inventory.rows(*_CITATION_RULES)
+    # `^[file.md:21-26]` cannot be followed in a wiki that came without its sources.
+    survey, has_sources = inventory.survey, inventory.snapshot.exists(inventory.layout.sources)
+    for page in inventory.pages:
+        citing |= {(page.path, claim.row) for claim in page.claims}
+        citing |= {(page.path, row) for row, _ in footnote_marks(page)}
+        pointers = zip(survey.facts(page.path).pointers, survey.targets(page.path), strict=True)
+        for (row, kind, *_), found in pointers:
+            if kind == "citation" and (found or has_sources):
+                citing.add((page.path, row))
+                broken |= set() if found else {(page.path, row)}
     figure = Figure("citation_resolution", "Citations that resolve", "share")
-    return figure.share(resolved, len(citing), "citing line", "No page cites anything.")
+    otherwise = "No page has a citation that can be followed."
+    return figure.share(len(citing - broken), len(citing), "citing line", otherwise)
 
 
-def _unsupported_claims(survey: Survey) -> Figure:
-    claims = sum(len(page.claims) for page in survey.pages)
-    failed = sum(f.rule in ("claim-mismatch", "missing-evidence") for f in survey.findings)
+def _unsupported_claims(inventory: Inventory) -> Figure:
+    claims = sum(len(page.claims) for page in inventory.pages)
+    rows = {(page.path, claim.row) for page in inventory.pages for claim in page.claims}
+    failed = sum(
+        found.rule in UNSUPPORTED_RULES and (found.path, found.line - 1) in rows
+        for found in inventory.findings
+    )
     figure = Figure("unsupported_claim_rate", "Unsupported claims", "share")
     return figure.share(failed, claims, "claim", _NO_CLAIMS)
 
 
-def _stale_claim_age(survey: Survey, history: History | None) -> Figure:
+def _stale_claim_age(inventory: Inventory, history: History | None) -> Figure:
     figure, now = Figure("stale_claim_age", "Age of stale claims", "days"), datetime.now(UTC)
     since = history.outdated_since if history else {}
     days, total = [], 0
-    for page in survey.pages:
+    for page in inventory.pages:
         expiry = page.field("stale_after")
         expired = [datetime.fromisoformat(expiry)] if is_past(expiry) else []
         # In a wiki that cites no lines, a page's own date is all there is to go by.
         for claim in page.claims or (page.remarks if expiry else ()):
             total += 1
-            outdated = {cited.evidence for cited in claim.citations} & survey.outdated
+            outdated = {cited.evidence for cited in claim.citations} & inventory.outdated
             if undated := [path for path in outdated if path not in since]:
-                source = survey.layout.source_of(min(undated))
+                source = inventory.layout.source_of(min(undated))
                 return figure.unknown(f"The git history here does not show when {source} changed.")
             if starts := [*expired, *(since[path] for path in outdated)]:
                 start = min(moment.replace(tzinfo=moment.tzinfo or UTC) for moment in starts)
@@ -152,13 +161,13 @@ def _stale_claim_age(survey: Survey, history: History | None) -> Figure:
     return figure.known(median(days), detail)
 
 
-def _change_figures(survey: Survey, history: History | None) -> list[Figure]:
+def _change_figures(inventory: Inventory, history: History | None) -> list[Figure]:
     rate = Figure("accepted_diff_rate", "Changes accepted", "share")
     cost = Figure("cost_per_accepted_update", "Cost per accepted change", "money")
     tokens = Figure("tokens_per_accepted_update", "Tokens per accepted change", "tokens")
-    if damaged := [path for path, record in survey.records.items() if record is None]:
+    if damaged := [path for path, record in inventory.records.items() if record is None]:
         return [one.unknown(f"{min(damaged)} cannot be read.") for one in (rate, cost, tokens)]
-    records = [*filter(None, survey.records.values())]
+    records = [*filter(None, inventory.records.values())]
     undone = {record_id for record in records for record_id in record.undoes}
     standing = [record for record in records if not record.undoes and record.id not in undone]
     if history is None:

@@ -11,33 +11,33 @@ from wikigate.errors import UsageError
 from wikigate.forges.git import Repository
 from wikigate.reading.library import OpenWiki
 from wikigate.reading.metrics import Figure, History, question_figures, wiki_figures
-from wikigate.reading.metrics_survey import Survey
+from wikigate.reading.metrics_inventory import Inventory
 from wikigate.reading.question_log import read_questions
 from wikigate.workflows.ledger import Ledger
 from wikigate.workflows.viewing import workspace_of
 
 
 def metrics(wiki: OpenWiki, asks_forge: bool = False) -> list[Figure]:
-    survey = Survey(wiki)
-    figures = wiki_figures(survey, history_of(survey, asks_forge))
-    return figures + question_figures(survey, read_questions(wiki))
+    inventory = Inventory(wiki)
+    figures = wiki_figures(inventory, history_of(inventory, asks_forge))
+    return figures + question_figures(inventory, read_questions(wiki))
 
 
-def history_of(survey: Survey, asks_forge: bool = False) -> History | None:
-    workspace = workspace_of(survey.wiki)
+def history_of(inventory: Inventory, asks_forge: bool = False) -> History | None:
+    workspace = workspace_of(inventory.wiki)
     if workspace is None:
         if asks_forge:
             raise UsageError("--pr needs a clone of a wikigate repository. Run it in one.")
         return None
-    if None in survey.records.values():
-        return History(outdated_since=_outdated_since(workspace.repository, survey))
+    if None in inventory.records.values():
+        return History(outdated_since=_outdated_since(workspace.repository, inventory))
     ledger = Ledger(workspace)
     superseded = {event.change for event in ledger.events if event.kind == "superseded"}
-    merged = {record.name for record in survey.records.values() if record}
+    merged = {record.name for record in inventory.records.values() if record}
     not_declined = merged | superseded | {found["name"] for found in ledger.merged.values()}
     history = History(
         declined=ledger.closed_names - not_declined,
-        outdated_since=_outdated_since(workspace.repository, survey),
+        outdated_since=_outdated_since(workspace.repository, inventory),
     )
     if asks_forge:
         return _with_pulls(history, workspace.repository, not_declined)
@@ -59,24 +59,24 @@ def _with_pulls(history: History, repository: Repository, not_declined: Collecti
     return replace(history, declined=declined, merged_elsewhere=names["merged"])
 
 
-def _outdated_since(repository: Repository, survey: Survey) -> dict[str, datetime]:
+def _outdated_since(repository: Repository, inventory: Inventory) -> dict[str, datetime]:
     """When each source stopped being what its evidence was made from."""
     waiting = {
         path: evidence.blob
-        for path in survey.outdated
-        if (evidence := survey.context.evidence(path))
+        for path in inventory.outdated
+        if (evidence := inventory.context.evidence(path))
     }
     if not waiting:
         return {}
-    walker = repository.git.walk(repository.resolve(survey.wiki.commit or "HEAD"))
+    walker = repository.git.walk(repository.resolve(inventory.wiki.commit or "HEAD"))
     walker.simplify_first_parent()
     found, later, sources_later = {}, datetime.now(UTC), None
     commit: pygit2.Commit
     for commit in walker:
         snapshot = repository.snapshot(commit.id)
-        sources = snapshot.version(survey.layout.sources)
+        sources = snapshot.version(inventory.layout.sources)
         for path, blob in list(waiting.items()) if sources != sources_later else ():
-            if snapshot.version(survey.layout.source_of(path)) == blob:
+            if snapshot.version(inventory.layout.source_of(path)) == blob:
                 found[path] = later
                 del waiting[path]
         if not waiting:

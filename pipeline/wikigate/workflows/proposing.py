@@ -14,6 +14,7 @@ from wikigate.finding import Finding, errors_in
 from wikigate.forges.git import LOCAL, Commit
 from wikigate.sources.evidence import Evidence
 from wikigate.version import __version__
+from wikigate.workflows.regressions import REGRESSION
 from wikigate.workflows.workspace import Workspace
 
 _FINDINGS_SHOWN = 10
@@ -42,8 +43,9 @@ def new_record(workspace: Workspace, workflow: Workflow, name: str, **fields: An
     )
 
 
-def require_passed(findings: list[Finding], what: str) -> None:
-    if errors := errors_in(findings):
+def require_passed(findings: list[Finding], what: str, is_merging: bool = False) -> None:
+    """A regression stops only a merge, so that the change can still be read and amended."""
+    if errors := [found for found in errors_in(findings) if is_merging or found.rule != REGRESSION]:
         shown = "".join(f"\n  {finding}" for finding in errors[:_FINDINGS_SHOWN])
         raise RefusedError(f"The gate refuses {what}:{shown}")
 

@@ -18,14 +18,14 @@ from wikigate.wiki.snapshot import Snapshot
 REGRESSION = "regression"
 
 
-def question_findings(diff: Diff, base: Snapshot | None = None) -> Iterator[Finding]:
+def question_findings(diff: Diff, base: Snapshot) -> Iterator[Finding]:
     """The questions come from `base`, so that a change cannot excuse itself."""
     if QUESTIONS_PATH in diff.paths and (edited := diff.head.read(QUESTIONS_PATH)) is not None:
         try:
             read_question_set(edited)
         except (UsageError, RefusedError) as mistake:
             yield error("questions", QUESTIONS_PATH, str(mistake))
-    if (data := (base or diff.base).read(QUESTIONS_PATH)) is None:
+    if (data := base.read(QUESTIONS_PATH)) is None:
         return
     try:
         questions = read_question_set(data)

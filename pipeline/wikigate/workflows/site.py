@@ -7,7 +7,7 @@ from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.git import Repository
 from wikigate.reading.library import Address, OpenWiki, open_wiki
 from wikigate.reading.metrics import wiki_figures
-from wikigate.reading.metrics_survey import Survey
+from wikigate.reading.metrics_inventory import Inventory
 from wikigate.reading.site.build import OpenChange, build_site
 from wikigate.reading.site.folder import write_site
 from wikigate.workflows.health import history_of
@@ -40,12 +40,12 @@ class Site:
         wiki, change = self._opened()
         version = [wiki.snapshot.version(folder) for folder in self._folders(wiki)]
         if version != self._version:
-            survey = Survey(wiki)
-            if not any(map(wiki.layout.is_markdown, survey.files)):
+            inventory = Inventory(wiki)
+            if not any(map(wiki.layout.is_markdown, inventory.files)):
                 raise RefusedError(f"{wiki.home} has no Markdown pages. Name a wiki with --wiki.")
-            figures = wiki_figures(survey, history_of(survey))
-            self._files = build_site(survey, figures, self._title, change)
-            self._version, self._pages = version, len(survey.pages)
+            figures = wiki_figures(inventory, history_of(inventory))
+            self._files = build_site(inventory, figures, self._title, change)
+            self._version, self._pages = version, len(inventory.pages)
         return self._files
 
     def write(self, folder: Path) -> Written:

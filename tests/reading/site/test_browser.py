@@ -114,12 +114,14 @@ def test_search_works_from_disk_in_any_script_and_across_pieces(browser, tmp_pat
 def test_a_hostile_page_does_nothing(browser, tmp_path):
     text = "\n\n".join(HOSTILE)
     fields = f"title: {json.dumps(HOSTILE[1])}\ntype: {json.dumps(HOSTILE[0])}"
-    site = built(bundle(tmp_path, {"a.md": f"---\n{fields}\n---\n{text}"}))
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">{HOSTILE[0]}</svg>'
+    files = {"a.md": f"---\n{fields}\n---\n![](d.svg)\n\n{text}", "d.svg": svg}
+    site = built(bundle(tmp_path, files))
     site["slipped.html"] = site["index.html"].replace(b"</main>", HOSTILE[0].encode())
     with served(site) as root:
         with tab(browser, root) as page:
             for file, ready in {
-                "wiki/a.html": ".prose",
+                "wiki/a.html": ".prose img",
                 "search.html?q=window": "#results mark",
                 "graph.html": "#graph text",
             }.items():
@@ -128,5 +130,6 @@ def test_a_hostile_page_does_nothing(browser, tmp_path):
                 assert page.evaluate("window.ran") is None
         # The policy holds even where the sanitiser would not.
         with browser.new_page() as page:
-            page.goto(f"{root}slipped.html")
-            assert page.evaluate("window.ran") is None
+            for file in "slipped.html", "wiki/d.svg":
+                page.goto(root + file)
+                assert page.evaluate("window.ran") is None

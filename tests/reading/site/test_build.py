@@ -146,10 +146,13 @@ def test_pictures_footnotes_and_malformed_pages(tmp_path):
         "wiki/a.html",
         "wiki/broken.html",
         "wiki/p.png",
+        "wiki/d.svg",
     }
     page = LexborHTMLParser(site["wiki/a.html"])
-    assert [image.attrs["src"][:14] for image in page.css("img")] == [
-        "../wiki/p.png",
-        "data:image/svg",
-    ]
+    assert [image.attrs["src"] for image in page.css("img")] == ["../wiki/p.png", "../wiki/d.svg"]
     assert "A note." in page.css_first(page.css_first("sup a").attrs["href"]).text()
+
+
+@pytest.mark.parametrize("opening", [">", "- ", "<div></b>"])
+def test_a_page_nested_too_deeply_is_shown_as_it_is_written(tmp_path, opening):
+    assert prose(tmp_path, opening * 600 + "a").css_first("pre").text() == opening * 600 + "a"

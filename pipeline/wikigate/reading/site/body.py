@@ -187,7 +187,7 @@ class Renderer:
             holder.decompose()
         elif kind:
             name, _, place = value.partition("#")
-            path = self._addresses.named(self._page, name) if name else self._page.path
+            path = self._addresses.named(self._page, name)
             if kind == "embed" and (address := self._addresses.picture(path, self._root)):
                 holder.replace_with(self._element("img", "", src=address, alt=holder.text()))
             else:

@@ -13,8 +13,8 @@ from typing import Any
 import jinja2
 
 from wikigate.phrases import clipped, counted
-from wikigate.reading.metrics import Figure
-from wikigate.reading.metrics_survey import Survey
+from wikigate.reading.metrics import UNSUPPORTED_RULES, Figure
+from wikigate.reading.metrics_inventory import Inventory
 from wikigate.reading.site.addresses import HOME, Addresses, root_from
 from wikigate.reading.site.body import Body, Renderer
 from wikigate.reading.site.charts import charts
@@ -62,19 +62,19 @@ def _templates() -> jinja2.Environment:
 
 
 def build_site(
-    survey: Survey, figures: list[Figure], name: str, change: OpenChange | None = None
+    inventory: Inventory, figures: list[Figure], name: str, change: OpenChange | None = None
 ) -> dict[str, bytes]:
-    return dict(_Site(survey, name, change).files(figures))
+    return dict(_Site(inventory, name, change).files(figures))
 
 
-def _publishable(survey: Survey) -> set[str]:
+def _publishable(inventory: Inventory) -> set[str]:
     """A symbolic link could put a whole source, or a token from .git, in a page's place."""
-    snapshot, layout = survey.snapshot, survey.layout
+    snapshot, layout = inventory.snapshot, inventory.layout
 
     def is_regular(path: str) -> bool:
         if isinstance(snapshot, GitSnapshot):
             return snapshot.is_regular_file(path)
-        return not os.path.islink(f"{survey.wiki.home}/{path}")  # noqa: PTH114
+        return not os.path.islink(f"{inventory.wiki.home}/{path}")  # noqa: PTH114
 
     def is_of_the_wiki(path: str) -> bool:
         if path.endswith(".md"):
@@ -82,17 +82,24 @@ def _publishable(survey: Survey) -> set[str]:
         is_hidden = "/." in f"/{path.removeprefix(layout.in_wiki(''))}"
         return layout.is_evidence(path) or not (is_hidden or layout.is_source(path))
 
-    return {path for path in survey.files if is_of_the_wiki(path) and is_regular(path)}
+    return {path for path in inventory.files if is_of_the_wiki(path) and is_regular(path)}
 
 
 class _Site:
-    def __init__(self, survey: Survey, name: str, change: OpenChange | None) -> None:
-        self._survey, self._layout, self._name, self._change = survey, survey.layout, name, change
-        self._publishable = _publishable(survey)
+    def __init__(self, inventory: Inventory, name: str, change: OpenChange | None) -> None:
+        self._inventory, self._layout, self._name, self._change = (
+            inventory,
+            inventory.layout,
+            name,
+            change,
+        )
+        self._publishable = _publishable(inventory)
         markdown = filter(self._layout.is_markdown, sorted(self._publishable))
-        self._texts = {page.path: page for page in filter(None, map(survey.context.page, markdown))}
-        self._addresses = Addresses(survey.context, self._texts, self._publishable)
-        unsupported = survey.paths("claim-mismatch", "missing-evidence")
+        self._texts = {
+            page.path: page for page in filter(None, map(inventory.context.page, markdown))
+        }
+        self._addresses = Addresses(inventory.survey, self._publishable)
+        unsupported = inventory.paths(*UNSUPPORTED_RULES)
         self._entries = {path: self._entry(page, unsupported) for path, page in self._texts.items()}
         pages = filter(self._layout.is_page, self._texts)
         self._pages = sorted(pages, key=lambda path: self._entries[path].title.casefold())
@@ -114,7 +121,7 @@ class _Site:
             page.field("type"),
             clipped(page.field("description"), 240),
             page.texts("tags"),
-            [*marks_of(page, unsupported, self._survey.outdated)] if is_page else [],
+            [*marks_of(page, unsupported, self._inventory.outdated)] if is_page else [],
             is_page,
         )
 
@@ -124,7 +131,7 @@ class _Site:
             for path, page in self._texts.items()
             if (resource := page.field("resource"))
         }
-        quotes = Quotes(self._survey, self._publishable, summaries)
+        quotes = Quotes(self._inventory, self._publishable, summaries)
         changed = set(self._change.paths if self._change else ())
         return {
             path: Renderer(
@@ -148,7 +155,7 @@ class _Site:
             yield from self._listing("change", title, [entry for entry in changed if entry.is_page])
         yield from map(self._page, self._texts)
         troubled = [entry for entry in pages if any(mark in TROUBLES for mark in entry.marks)]
-        health = {"figures": figures, "charts": charts(self._survey), "troubled": troubled}
+        health = {"figures": figures, "charts": charts(self._inventory), "troubled": troubled}
         yield self._html("health", "health.html", "Health", **health)
         yield self._html("search", "search.html", "Search")
         yield self._html("graph", "graph.html", "Graph")

@@ -2,21 +2,21 @@
 
 from collections import Counter
 
-from wikigate.reading.metrics_survey import Survey
+from wikigate.reading.metrics_inventory import Inventory
 from wikigate.reading.site.marks import TRUST
 from wikigate.wiki.standing import trust_of
 
 _BARS = 12
 
 
-def charts(survey: Survey) -> dict[str, dict[str, int]]:
-    pages = survey.pages
+def charts(inventory: Inventory) -> dict[str, dict[str, int]]:
+    pages = inventory.pages
     trust = Counter(map(trust_of, pages))
     return {
         "Pages by trust": {mark.text: trust[tier] for tier, mark in reversed(TRUST.items())},
         "Pages by type": _largest(Counter(page.field("type") or "No type" for page in pages)),
-        "Claims filed": _claims_filed(survey),
-        "Lint findings": _largest(Counter(finding.rule for finding in survey.findings)),
+        "Claims filed": _claims_filed(inventory),
+        "Lint findings": _largest(Counter(finding.rule for finding in inventory.findings)),
     }
 
 
@@ -26,12 +26,12 @@ def _largest(counts: Counter[str]) -> dict[str, int]:
     return dict(ranked[:_BARS]) | ({"All others": others} if others else {})
 
 
-def _claims_filed(survey: Survey) -> dict[str, int]:
+def _claims_filed(inventory: Inventory) -> dict[str, int]:
     """By day, month or year, the finest that fits. A record's id starts with its day."""
     filed = Counter[str]()
     for length in map(len, ("2000-01-01", "2000-01", "2000")):
         filed.clear()
-        for record in filter(None, survey.records.values()):
+        for record in filter(None, inventory.records.values()):
             filed[record.id[:length]] += record.claims
         if len(filed) <= _BARS:
             break

@@ -1,6 +1,8 @@
 """From a page's Markdown to HTML that can run nothing, load nothing and imitate no mark."""
 
 import re
+from collections import Counter
+from html import escape
 
 import nh3
 import pyromark
@@ -48,10 +50,26 @@ _HEADING_ID = re.compile(r" ?\{#([\w.:-]{1,200})\}(?=</h\d>)")
 _RAW_TEXT_TAG = re.compile(
     r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)\b)", re.IGNORECASE
 )
+# Those left out have no end tag, or need none.
+_NESTING_TAG = re.compile(r"<(/?)(?!(?:p|li|t[dhr]|d[dt]|[bh]r|img|input)[\s/>])([a-z][^\s/<>]*)")
+_DEEPEST = 500
+
+
+def _is_too_deep(html: str) -> bool:
+    """An HTML parser's time grows with the square of the depth."""
+    depth, unclosed = 0, Counter[str]()
+    for slash, tag in _NESTING_TAG.findall(html.lower()) if html.count("<") > _DEEPEST else ():
+        step = -min(unclosed[tag], 1) if slash else 1
+        unclosed[tag] += step
+        if (depth := depth + step) > _DEEPEST:
+            return True
+    return False
 
 
 def safe_html(markdown: str, with_formulas: bool) -> str:
     options = _AS_ON_GITHUB | _OPTIONS.ENABLE_MATH if with_formulas else _AS_ON_GITHUB
     html = _RAW_TEXT_TAG.sub("&lt;", pyromark.html(markdown, options=options))
+    if _is_too_deep(html):
+        return f"<pre>{escape(markdown)}</pre>"
     html = _HEADING_ID.sub(r'<span id="\1"></span>', _ALIGNMENT.sub(r'<\1 align="\2">', html))
     return _CLEANER.clean(_CHECKBOX.sub(lambda box: "☑" if box[1] else "☐", html))

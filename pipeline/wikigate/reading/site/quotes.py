@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from wikigate.reading.metrics_survey import Survey
+from wikigate.checks.lint.citations import support_problems
+from wikigate.reading.metrics_inventory import Inventory
 from wikigate.reading.site.marks import Mark
 from wikigate.wiki.claims import PageClaim, runs
 from wikigate.wiki.page import Page
@@ -25,13 +26,18 @@ class Quote:
 
 
 class Quotes:
-    def __init__(self, survey: Survey, publishable: set[str], summaries: Mapping[str, str]) -> None:
+    def __init__(
+        self, inventory: Inventory, publishable: set[str], summaries: Mapping[str, str]
+    ) -> None:
         """`summaries` holds the address of each source's summary page."""
-        self._wiki, self._publishable, self._summaries = survey.context, publishable, summaries
-        self._outdated, self._mismatches = survey.outdated, survey.rows("claim-mismatch")
+        self._wiki, self._publishable, self._summaries = inventory.context, publishable, summaries
+        self._outdated, self._mismatches = inventory.outdated, inventory.rows("claim-mismatch")
 
     def of(self, page: Page, claim: PageClaim, titles: Mapping[str, str]) -> Iterator[Quote]:
         """One for each citation. `titles` names sources by their footnote labels."""
+        # Lint names the line, which may hold other claims too.
+        is_suspect = (page.path, claim.row) in self._mismatches
+        is_mismatch = is_suspect and any(support_problems(claim, claim.citations, self._wiki))
         for cited in claim.citations:
             is_there = cited.evidence in self._publishable
             evidence = self._wiki.evidence(cited.evidence) if is_there else None
@@ -45,6 +51,6 @@ class Quotes:
                 )
                 place = evidence.position(spans[0][0]) or place
                 doubt = _OUTDATED if cited.evidence in self._outdated else None
-                doubt = _MISMATCH if (page.path, claim.row) in self._mismatches else doubt
+                doubt = _MISMATCH if is_mismatch else doubt
             title = titles.get(cited.label) or source.rpartition("/")[2]
             yield Quote(text, title, self._summaries.get(source, ""), place, doubt)

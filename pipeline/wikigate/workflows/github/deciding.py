@@ -16,6 +16,7 @@ from wikigate.workflows.branches import Change
 from wikigate.workflows.deciding import with_decision
 from wikigate.workflows.github.publishing import GATE_CONTEXT, publish
 from wikigate.workflows.github.session import Session
+from wikigate.workflows.proposing import require_passed
 from wikigate.workflows.rebuilding import Rebuild
 from wikigate.workflows.refresh import merges_to_the_same
 
@@ -43,6 +44,7 @@ def merge_pull(
         raise RefusedError(f"Not merged: {listed(sorted(failed))} failed. Fix that first.")
     rebuild = Rebuild(workspace, change)
     proposal = rebuild.on_base(rebuild.record, models, "Refresh", WORKER)
+    require_passed(proposal.report.findings, change.branch, is_merging=True)
     is_current = merges_to_the_same(workspace, change, proposal.commit)
     if news := _unread(read or rebuild.report(), proposal.report, person):
         _push(session, change, change.tip if is_current else proposal.commit)

@@ -1,11 +1,13 @@
 """A whole wiki read once, with lint's findings, for the health figures and the site."""
 
+import time
 from dataclasses import dataclass
 from functools import cached_property
 
 from wikigate.changes.record import read_record
 from wikigate.checks.lint.context import Context
-from wikigate.checks.lint.run import lint
+from wikigate.checks.lint.run import rows_of, severities
+from wikigate.checks.lint.survey import Survey
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding
 from wikigate.reading.library import OpenWiki
@@ -24,13 +26,12 @@ class Merged:
     cost: float | None
 
 
-class Survey:
+class Inventory:
     def __init__(self, wiki: OpenWiki) -> None:
         self.wiki, self.snapshot, self.layout = wiki, wiki.snapshot, wiki.layout
-        # Turning a lint rule off must not improve a figure.
-        contract = wiki.contract and wiki.contract.model_copy(update={"lint": {}})
-        self.context = Context(wiki.snapshot, wiki.layout, contract)
-        self.files = wiki.snapshot.files(wiki.layout.wiki)
+        self.context = Context(wiki.snapshot, wiki.layout, wiki.contract)
+        self.survey = Survey(self.context)
+        self.files = self.context.files
 
     @cached_property
     def pages(self) -> list[Page]:
@@ -40,7 +41,9 @@ class Survey:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return lint(self.context)
+        # A contract that turns a rule off must not improve a figure by that.
+        levels = severities(self.survey, as_okf=self.wiki.contract is not None)
+        return [Finding(*row) for row in rows_of(self.survey, levels, time.time())]
 
     def rows(self, *rules: str) -> set[tuple[str, int]]:
         """The path and row of each finding of these rules."""
