@@ -37,6 +37,9 @@ def played():
         github.update_issue(issue.number, "Body", "closed")
         github.find_issue("wiki: new")
         github.permission("reviewer")
+        github.uncommented("wiki: new")
+        fake.commit("main", {".github/workflows/wiki.yml": ""})
+        github.dispatch("wiki.yml", "main")
         fake.token_is_admin = True
         for ruleset in (False, True):
             fake.protect("main", ["gate"], 1, True, ruleset)
@@ -56,7 +59,7 @@ def play_pull_requests(fake, github):
     github.request_reviewers(1, ["@reviewer", "@acme/editors"])
     github.comment(1, "Hello")
     fake.comment(1, "Hello")
-    github.comments(1)
+    github.head_before("a", github.comments(1)[0].created_at)
     fake.approve(1)
     github.reviews(1)
     fake.protect("main", ["gate"])
@@ -99,8 +102,8 @@ def operation_for(description, route):
 def test_replies_match(description, played, route):
     documented = operation_for(description, route)["responses"]
     responses = [call.response for call in played.calls(route)]
-    assert any(response.status < 300 and response.body for response in responses)
-    for response in responses:
+    assert any(r.status == 204 or (r.status < 300 and r.body) for r in responses)
+    for response in (response for response in responses if response.body != b""):
         schema = schema_of(description, documented[str(response.status)])
         assert problems(description, schema, response.body) == []
 
@@ -128,5 +131,5 @@ def test_a_wrong_reply_would_be_noticed(description, played):
 
 
 def test_every_url_points_at_the_stand_in(played):
-    replies = [call.response.body for call in played.requests if call.route in ROUTES]
+    replies = [call.response.body or None for call in played.requests if call.route in ROUTES]
     assert set(re.findall(r'\w+://[^/"]+', json.dumps(replies))) == {played.url}

@@ -13,7 +13,7 @@ from wikigate.workflows.init import init
 
 def run_init(options: Namespace, output: Output) -> int:
     options.folder /= options.target
-    result = init(options.folder)
+    result = init(options.folder, options.action, options.owner)
     lines = [f"Nothing to do: {result.root} is set up."]
     if result.written:
         lines = [f"{'Wrote and committed' if result.committed else 'Wrote'}, in {result.root}:"]

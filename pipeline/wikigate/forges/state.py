@@ -59,13 +59,15 @@ class State:
         reopened = {event.change: event.at for event in events if event.kind == "reopened"}
         return [event for event in events if event.at > reopened.get(event.change, "")]
 
-    def add(self, event: Event) -> None:
-        data = {key: value for key, value in event.model_dump(mode="json").items() if value}
-        text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
-        name = short_hash(text, length=12)
-        self._commit(
-            {f"events/{name[:2]}/{name}.yaml": text.encode()}, f"Note an event: {event.kind}"
-        )
+    def add(self, *events: Event) -> None:
+        files: dict[str, bytes | None] = {}
+        for event in events:
+            data = {key: value for key, value in event.model_dump(mode="json").items() if value}
+            text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
+            name = short_hash(text, length=12)
+            files[f"events/{name[:2]}/{name}.yaml"] = text.encode()
+        if events:
+            self._commit(files, f"Note: {', '.join(sorted({event.kind for event in events}))}")
 
     def add_report(self, text: str) -> str:
         """Keeps a review that is too long for a pull request, and returns its path."""

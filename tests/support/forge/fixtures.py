@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.forge import FakeGitHub, skip_waiting
+from tests.support.forge.runner import Runner
 from wikigate.forges.github.api import GitHub
 
 
@@ -25,3 +26,12 @@ def fake(waits, monkeypatch):
 @pytest.fixture
 def github(fake):
     return GitHub(fake.address)
+
+
+@pytest.fixture
+def runner(hosted, fake, tmp_path):
+    """GitHub Actions, on a wiki that has the workflows."""
+    hosted.run("init", "--action", "acme/wikigate@v1")
+    hosted.commit({})
+    hosted.git("push", "-q", "origin", "main")
+    return Runner(fake, tmp_path / "runner")

@@ -1,6 +1,6 @@
 """The stand-in's state as JSON, with every field that GitHub's API description requires."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from tests.support.forge.state import (
     BOT,
@@ -8,6 +8,7 @@ from tests.support.forge.state import (
     Comment,
     Entry,
     Issue,
+    Move,
     Protection,
     Pull,
     Review,
@@ -163,7 +164,20 @@ def pull(state: State, item: Pull) -> dict:
 
 def comment(state: State, item: Comment) -> dict:
     links = _links(f"{api_root(state)}/issues/comments/{item.id}", "html issue")
-    return {**_entry(item), **links, "user": user(state, item.author), "body": item.body}
+    edit = {"updated_at": _time(item.created_at + timedelta(minutes=1))} if item.is_edited else {}
+    return {**_entry(item), **edit, **links, "user": user(state, item.author), "body": item.body}
+
+
+def activity(state: State, item: Move, ref: str) -> dict:
+    return {
+        **_identity(item.id),
+        "ref": ref,
+        "before": item.before,
+        "after": item.after,
+        "timestamp": _time(item.created_at),
+        "activity_type": "push",
+        "actor": user(state, BOT),
+    }
 
 
 def review(state: State, item: Review) -> dict:

@@ -233,6 +233,20 @@ def get_workflow_permissions(state, query):
     return {"default_workflow_permissions": "read", "can_approve_pull_request_reviews": allowed}
 
 
+@route("POST /actions/workflows/{workflow_id}/dispatches", 204)
+def dispatch_workflow(state, body, workflow):
+    tree = state.git.repo[_found(state.git.tip(body["ref"]))].tree
+    if f".github/workflows/{workflow}" not in tree:
+        raise ApiError(404, "Not Found")
+    state.dispatches.append(workflow)
+    return b""
+
+
+@route("GET /activity")
+def list_activity(state, query):
+    return Listing(state.moves[query["ref"]][::-1], partial(replies.activity, ref=query["ref"]))
+
+
 @route("GET /branches/{branch}")
 def get_branch(state, query, name):
     return replies.branch(state, name, _found(state.git.tip(name)))

@@ -1,5 +1,8 @@
 """Sources and steps that the tests of the GitHub workflows share."""
 
+import re
+
+from tests.support.forge.state import BOT
 from tests.support.team import Team
 
 FLEET = "Northwind Freight owns 40 lorries.\n\nNorthwind Freight is based in Leeds.\n"
@@ -36,6 +39,15 @@ def open_pulls(fake):
 def pull_for(fake, stem):
     """The newest pull request for the source with this name."""
     return [p for p in fake.pulls.values() if p.branch.startswith(f"wikigate/{stem}-")][-1]
+
+
+def claim_in(pull, words):
+    """The id that the review gives to the claim with these words."""
+    return re.search(rf"^ *- .*{words}.* `\[(\w+)\]`", pull.body, re.MULTILINE)[1]
+
+
+def replies_on(thread):
+    return [comment.body for comment in thread.comments if comment.author == BOT]
 
 
 def conflicts(fake, pull):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
+from pygit2.enums import ReferenceFilter
+
 from tests.support.forge.bare import Bare
 
 BOT = "github-actions[bot]"
@@ -38,6 +40,13 @@ class Entry:
 class Comment(Entry):
     author: str
     body: str
+    is_edited: bool = False
+
+
+@dataclass
+class Move(Entry):
+    before: str
+    after: str
 
 
 @dataclass
@@ -128,6 +137,8 @@ class State:
         self.actions_can_open_pulls = True
         self.token_is_admin = False
         self.page_size = 100
+        self.moves: dict[str, list[Move]] = defaultdict(list)  # By ref, oldest first.
+        self.dispatches: list[str] = []
 
     def next_number(self) -> int:
         return len(self.pulls) + len(self.issues) + 1
@@ -150,7 +161,11 @@ class State:
         return self.pulls[number]
 
     def follow_branches(self) -> None:
-        """Update the open pull requests after branches moved."""
+        """Update the activity log and the open pull requests after branches moved."""
+        for ref in self.git.repo.references.iterator(ReferenceFilter.BRANCHES):
+            last = self.moves[ref.name][-1].after if self.moves[ref.name] else "0" * 40
+            if str(ref.target) != last:
+                self.moves[ref.name].append(Move(last, str(ref.target)))
         for pull in (pull for pull in self.pulls.values() if pull.state == "open"):
             head = pull.head if pull.fork else self.git.tip(pull.branch)
             base_sha = self.git.tip(pull.base)

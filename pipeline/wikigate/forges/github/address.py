@@ -58,6 +58,11 @@ def find_address(origin_url: str | None) -> Address:
     return address
 
 
+def host_of(origin_url: str | None) -> str | None:
+    origin = _network_origin(origin_url) if origin_url else None
+    return origin.hostname.removeprefix("ssh.") if origin and origin.hostname else None
+
+
 def _setting(name: str) -> str:
     return os.environ.get(name, "").strip()
 

@@ -1,6 +1,8 @@
 """What wikigate asks of GitHub's REST API."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from itertools import islice
 from urllib.parse import quote
@@ -46,7 +48,19 @@ class GitHub:
 
     def settings(self, base: str | None = None) -> Settings:
         """Protection is read for `base`, or else the default branch."""
-        return read_settings(self._client, self.default_branch(), base or self.default_branch())
+        found = read_settings(self._client, self.default_branch(), base or self.default_branch())
+        return replace(found, has_issues=self._repository["has_issues"])
+
+    def head_before(self, branch: str, moment: datetime) -> str | None:
+        """Where the branch stood, by GitHub's own clock. A push in the same second is later."""
+        moves = self._client.pages("/activity", {"ref": f"refs/heads/{branch}"})
+        earlier = (move for move in moves if datetime.fromisoformat(move["timestamp"]) < moment)
+        return next((str(move["after"]) for move in earlier), None)
+
+    def dispatch(self, workflow: str, branch: str) -> None:
+        """The one way in which GITHUB_TOKEN can start a workflow. `workflow` is its file's name."""
+        path = f"/actions/workflows/{_segment(workflow)}/dispatches"
+        self._client.write("POST", path, {"ref": branch})
 
     def permission(self, login: str) -> Permission:
         reply = self._client.get(f"/collaborators/{_segment(login)}/permission", expect=(404,))
@@ -137,6 +151,11 @@ class GitHub:
     def comments(self, number: int) -> list[Comment]:
         """Oldest first."""
         return list(map(Comment.from_json, self._client.pages(f"/issues/{number}/comments")))
+
+    def uncommented(self, label: str) -> set[int]:
+        """Open issues and pull requests with this label whose comments need not be asked for."""
+        listed = self._client.pages("/issues", {"labels": label}, expect=(403, 410))
+        return {data["number"] for data in listed if not data["comments"]}
 
     def comment(self, number: int, body: str) -> Comment:
         path = f"/issues/{number}/comments"

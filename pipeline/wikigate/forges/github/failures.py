@@ -4,6 +4,7 @@ from wikigate.errors import RefusedError, UsageError, WikigateError
 
 # The first fragment found in a path gives the workflow permission that it needs.
 _SCOPES = (
+    ("/dispatches", "actions"),
     ("/check-runs", "checks"),
     ("/status", "statuses"),
     ("/merge", "contents"),

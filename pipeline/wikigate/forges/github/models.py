@@ -61,6 +61,7 @@ class Comment:
     body: str
     created_at: datetime
     is_bot: bool
+    is_edited: bool
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -70,6 +71,7 @@ class Comment:
             body=data.get("body") or "",
             created_at=datetime.fromisoformat(data["created_at"]),
             is_bot=(data["user"] or {}).get("type") == "Bot",
+            is_edited=data["updated_at"] != data["created_at"],
         )
 
 
@@ -125,3 +127,4 @@ class Settings:
     actions_can_open_pulls: bool | None
     required_checks: tuple[str, ...] | None
     dismisses_stale_approvals: bool | None
+    has_issues: bool = True

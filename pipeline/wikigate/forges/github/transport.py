@@ -24,8 +24,13 @@ _ABSENT = pygit2.Oid(raw=bytes(20))
 _Result = TypeVar("_Result")
 
 
-def fetch(repo: pygit2.Repository, address: Address, branches: list[str]) -> None:
-    """Make refs/remotes/origin/ match the server for these names or globs, with full history."""
+def fetch(
+    repo: pygit2.Repository, address: Address, branches: list[str], pull: int | None = None
+) -> None:
+    """Make refs/remotes/origin/ match the server for these names or globs, with full history.
+
+    `pull` also brings that pull request's commits, which may be a fork's.
+    """
     if not branches:
         return
     for pattern in branches:
@@ -33,6 +38,7 @@ def fetch(repo: pygit2.Repository, address: Address, branches: list[str]) -> Non
     if repo.is_shallow and not address.trusts(address.git_url):
         raise UsageError("This clone of a local folder is shallow. Run `git fetch --unshallow`.")
     specs = [f"+{_HEADS}{pattern}:{_TRACKING}{pattern}" for pattern in branches]
+    specs += [f"+refs/pull/{pull}/head:refs/pull/{pull}/head"] if pull else []
 
     def attempt() -> None:
         repo.remotes.create_anonymous(address.git_url).fetch(

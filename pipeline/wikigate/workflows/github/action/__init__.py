@@ -1,0 +1,1 @@
+"""The GitHub Action: its inputs, its stages, and what passes between them."""

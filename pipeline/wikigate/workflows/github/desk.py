@@ -1,0 +1,124 @@
+"""Carries out reviewers' commands, and answers each one once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import cast
+
+from wikigate.changes.record import read_record
+from wikigate.changes.report import Report
+from wikigate.errors import RefusedError, WikigateError
+from wikigate.forges.git import LOCAL, REMOTE
+from wikigate.phrases import counted
+from wikigate.planning.pipeline import Models
+from wikigate.workflows.amending import Amendment, amend
+from wikigate.workflows.branches import Change
+from wikigate.workflows.deciding import find_change
+from wikigate.workflows.github.commands import AMENDMENTS, Answer, Command, reply, unanswered
+from wikigate.workflows.github.deciding import merge_pull
+from wikigate.workflows.github.session import PostponedError, Session
+from wikigate.workflows.ingest import Failure
+from wikigate.workflows.ledger import Ledger
+from wikigate.workflows.rebuilding import Rebuild
+
+NOT_PUSHED = Answer(
+    is_done=False, text="Not done: the result could not be pushed to the branch. Comment again."
+)
+
+
+class Desk:
+    """`answers` goes by comment id. `failures` are wikigate's own, not a commenter's mistakes."""
+
+    def __init__(self, session: Session, commands: list[Command] | None = None) -> None:
+        self._session = session
+        self.commands = unanswered(session) if commands is None else commands
+        self.answers = {
+            command.comment.id: Answer(is_done=False, text=command.objection)
+            for command in self.commands
+            if command.objection
+        }
+        self.merged: list[str] = []
+        self.failures: list[Failure] = []
+        self._sent: set[int] = set()
+
+    def waiting(self, *verbs: str) -> list[Command]:
+        return [c for c in self.commands if c.verb in verbs and c.comment.id not in self.answers]
+
+    def amend(self, models: Callable[[], Models]) -> None:
+        workspace = self._session.workspace
+        for command in self.waiting(*AMENDMENTS):
+            action, person = cast(Amendment, command.verb), command.comment.author
+            try:
+                change = find_change(Ledger(workspace), command.branch)
+                report = amend(workspace, change, action, command.subject, person, models)
+            except WikigateError as error:
+                self._refuse(command, error)
+            else:
+                size = counted(report.claim_count, "claim")
+                text = f"Done. The change now has {size}, and the review above is up to date."
+                self.answers[command.comment.id] = Answer(is_done=True, text=text)
+
+    def take_back_unpushed(self) -> None:
+        """An amendment counts only once its commit is on GitHub."""
+        repository, lost = self._session.repository, set()
+        for command in (command for command in self.commands if command.verb in AMENDMENTS):
+            local, pushed = (repository.tip(prefix + command.branch) for prefix in (LOCAL, REMOTE))
+            if local and not (pushed and repository.contains(pushed, local)):
+                repository.move(LOCAL + command.branch, None, local)
+                lost.add(command.branch)
+            answer = self.answers.get(command.comment.id)
+            if command.branch in lost and answer and answer.is_done:
+                self.answers[command.comment.id] = NOT_PUSHED
+
+    def merge(self, models: Callable[[], Models]) -> None:
+        for command in self.waiting("merge"):
+            earlier = [
+                self.answers.get(other.comment.id)
+                for other in self.commands
+                if other.branch == command.branch and other.comment.id < command.comment.id
+                if other.verb != "merge" and other.comment.author == command.comment.author
+            ]
+            try:
+                if any(answer and not answer.is_done for answer in earlier):
+                    raise RefusedError("Not merged, since your command before it was not done.")
+                if None in earlier:
+                    raise PostponedError
+                self._merge(command, models)
+            except PostponedError:
+                self._session.postponed.add(command.branch)
+            except WikigateError as error:
+                self._refuse(command, error)
+            self.send()
+
+    def send(self) -> None:
+        due = [c for c in self.commands if c.comment.id in self.answers.keys() - self._sent]
+        reply(self._session, due, self.answers)
+        self._sent |= self.answers.keys()
+
+    def _merge(self, command: Command, models: Callable[[], Models]) -> None:
+        session = self._session
+        if command.branch not in self.merged:
+            change = find_change(Ledger(session.workspace), command.branch)
+            merge_pull(session, change, command.comment.author, models, self._read(command, change))
+            self.merged.append(command.branch)
+        self.answers[command.comment.id] = Answer(is_done=True, text="Merged.")
+
+    def _read(self, command: Command, change: Change) -> Report | None:
+        """The review as it was when the comment was written, if the branch has moved since."""
+        workspace, repository = self._session.workspace, self._session.repository
+        head = self._session.github.head_before(change.branch, command.comment.created_at)
+        if head == str(change.tip):
+            return None
+        if head is None or head not in repository.git:
+            raise RefusedError(
+                "Not merged: the branch was replaced after your comment. Read it, then merge again."
+            )
+        tip = repository.resolve(head)
+        record = read_record(repository.snapshot(tip), change.record.path(workspace.layout))
+        fork = repository.fork_point(workspace.base, tip)
+        return Rebuild(workspace, replace(change, record=record, tip=tip, fork=fork)).report()
+
+    def _refuse(self, command: Command, error: WikigateError) -> None:
+        self.answers[command.comment.id] = Answer(is_done=False, text=str(error))
+        # A command without its subject is a usage error too, but only the commenter's.
+        if not isinstance(error, RefusedError) and (command.subject or command.verb == "merge"):
+            self.failures.append(Failure(command.branch, str(error), error.exit_code))
