@@ -33,7 +33,7 @@ def test_requests_hold_only_what_every_endpoint_accepts(team, model):
     team.commit({"raw/a.md": "".join(f"Depot-1 holds {n + 100} pallets.\n\n" for n in range(150))})
     team.run("ingest")
     for request in model.requests:
-        assert request.body.keys() == {"model", "messages", "response_format"}
+        assert request.body.keys() == {"model", "messages", "response_format", "max_tokens"}
         shape = request.body["response_format"]["json_schema"]
         found = list(schemas_in(shape["schema"]))
         assert shape["strict"] and sum(len(s.get("properties", ())) for s, _ in found) <= 100
@@ -89,3 +89,16 @@ def test_a_small_context_gets_smaller_questions_and_no_line_is_lost(team, model,
 def test_a_local_server_needs_no_key(team, model, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "")
     assert len(team.json("ingest")["changes"]) == 1
+
+
+@pytest.mark.parametrize(
+    "capped",
+    [
+        Reply(status=400, body={"error": {"message": "Unsupported parameter: 'max_tokens'"}}),
+        Reply("<think>Let me go through", finish_reason="length"),
+    ],
+    ids=["rejects the cap", "thinks past it"],
+)
+def test_a_reasoning_model_is_asked_again_without_the_output_cap(team, model, capped):
+    model.default["plan"] = lambda r: capped if "max_tokens" in r.body else faithful_plan(r)
+    assert len(team.json("ingest")["changes"]) == 1 and len(model.asked("plan")) == 2

@@ -285,3 +285,18 @@ def test_a_contradiction_is_found_under_another_name(team):
     team.apply("raw/a.md", page("Goole Yard", (2, "Goole Yard has 3 cranes.")))
     team.run("merge")
     assert team.apply("raw/b.md", page("GY", (2, "GY has 5 cranes.")))["contradictions"]
+
+
+def test_claims_stay_off_a_page_whose_subject_the_source_never_names(team, model):
+    team.ingest_and_merge({"raw/a.md": AGREEMENT})
+    text = "The club must give written notice of every meeting."
+    model.queued["plan"].append(plan(page("Northwind Freight", (2, text))))
+    team.ingest_and_merge({"raw/club.md": text})
+    assert "Northwind" not in model.asked("plan")[-1].text
+    assert "club" not in team.read(NORTHWIND) and text in team.read("wiki/documents/club.md")
+
+
+def test_a_source_in_another_language_gets_its_pages(team, model):
+    model.queued["plan"].append(plan(page("Northwind Freight", (2, FACT))))
+    team.ingest_and_merge({"raw/a.md": "北风货运拥有40辆卡车。"})
+    assert FACT in team.read(NORTHWIND)

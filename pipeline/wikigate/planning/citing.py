@@ -61,6 +61,7 @@ def _fault_of_form(text: str, quote: str, cited: int) -> ClaimCheck | None:
     faults = {
         "it holds no words": not any(map(str.isalnum, text)),
         "it breaks off in mid-sentence": is_broken_off(text, quote),
+        "it is a question": text.endswith("?") and "?" not in quote,
         f"it is over {MAX_CLAIM_LENGTH:,} characters long": len(text) > MAX_CLAIM_LENGTH,
         f"it cites more than {MAX_CITED_LINES} lines": cited > MAX_CITED_LINES,
     }

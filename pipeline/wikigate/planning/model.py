@@ -26,6 +26,7 @@ ATTEMPTS = 3
 DEFAULT_ENDPOINT = "https://api.openai.com/v1"
 # No tokenizer packs prose this tightly, so a lower count means that the prompt was cut.
 _MOST_CHARACTERS_PER_TOKEN = 6
+_REPLY_FRAME_TOKENS = 600
 _TOO_LONG = re.compile(
     r"context.{0,20}(length|size|window)|too (long|many tokens)|token count.*exceeds", re.IGNORECASE
 )
@@ -137,11 +138,19 @@ class Model:
             "Try again, or choose another model with --model."
         )
 
-    def _complete(self, messages: list[Message], schema: dict[str, Any], meter: Meter) -> str:
+    def _complete(
+        self, messages: list[Message], schema: dict[str, Any], meter: Meter, capped: bool = True
+    ) -> str:
         sent = "".join(message["content"] for message in messages)
         meter.require(estimate_tokens(sent))
         started = time.monotonic()
-        completion = self._request(messages, schema)
+        cap = self._output_cap(messages[1]["content"]) if capped else {}
+        try:
+            completion = self._request(messages, schema, cap)
+        except UsageError as error:
+            if not cap or "max_tokens" not in str(error):
+                raise
+            return self._complete(messages, schema, meter, capped=False)
         choices, usage = getattr(completion, "choices", None), getattr(completion, "usage", None)
         if not choices or choices[0].message is None:
             raise ServiceError(
@@ -161,24 +170,36 @@ class Model:
                 f"{self.name} read only {read_tokens:,} tokens of the prompt. "
                 "Raise the server's context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
             )
+        thoughts = getattr(message, "reasoning", None) or getattr(
+            message, "reasoning_content", None
+        )
+        if reason == "length" and cap and (thoughts or "<think>" in (message.content or "")):
+            return self._complete(messages, schema, meter, capped=False)
         if reason == "length":
             raise TooLongError(
-                f"The reply of {self.name} was cut off. Raise its output limit, "
-                "or lower WIKIGATE_PART_TOKENS so that it is asked less at a time."
+                f"The reply of {self.name} was cut off. Lower WIKIGATE_PART_TOKENS so that it is "
+                "asked less at a time, or raise max_tokens in WIKIGATE_MODEL_OPTIONS."
             )
         if message.refusal or reason == "content_filter":
             why = self._safe(message.refusal or "a content filter stopped it")
             raise BadReplyError(f"{self.name} refused: {why}. Check the source, or use --model.")
         return reply
 
-    def _request(self, messages: Any, schema: dict[str, Any]) -> Any:
+    def _output_cap(self, question: str) -> dict[str, int]:
+        """A small model can repeat itself for an hour, and a self-hosted server lets it."""
+        is_chosen = not self.options.keys().isdisjoint({"max_tokens", "max_completion_tokens"})
+        if is_chosen or self.endpoint.startswith("https:"):
+            return {}
+        return {"max_tokens": _REPLY_FRAME_TOKENS + 3 * estimate_tokens(question)}
+
+    def _request(self, messages: Any, schema: dict[str, Any], cap: dict[str, int]) -> Any:
         shape: Any = {"name": schema["title"], "strict": True, "schema": schema}
         return self._sent(
             lambda: self._client.chat.completions.create(
                 model=self.name,
                 messages=messages,
                 response_format={"type": "json_schema", "json_schema": shape},
-                extra_body=self.options,
+                extra_body=self.options | cap,
             )
         )
 

@@ -10,7 +10,7 @@ from wikigate.changes.coverage import coverage_of, has_specifics
 from wikigate.changes.draft import Draft
 from wikigate.changes.plan import CheckedPlan, Note, Plan
 from wikigate.changes.record import Usage
-from wikigate.checks.claims import instruction_lines
+from wikigate.checks.claims import content_words, instruction_lines
 from wikigate.contract.model import Workflow
 from wikigate.errors import RefusedError, UsageError, WikigateError
 from wikigate.phrases import clipped, counted
@@ -152,7 +152,14 @@ def _part(
     shown = [number for number in numbers if number not in withheld]
     known = related_pages(draft, evidence.quote(shown))
     notes = tuple(_instruction_note(evidence, number) for number in withheld)
-    pages = describe([draft.page(info.path) for info in known])
+    # A small model files claims under any page that it is shown, however remote.
+    words = content_words(evidence.quote(shown))
+    near = [
+        p
+        for p in known
+        if words & content_words(" ".join([p.title, *p.aliases])) or len(p.title) < 4
+    ]
+    pages = describe([draft.page(info.path) for info in near])
     plan = CheckedPlan(source=evidence.path, left_out=notes)
     return _Part(numbers, shown, known, pages, Meter(draft.contract, replies), plan)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from wikigate.changes.descriptions import is_placeholder
 from wikigate.changes.plan import Plan
 from wikigate.contract.model import Contract
 from wikigate.phrases import clipped
@@ -103,7 +104,9 @@ def describe(pages: Sequence[Page]) -> list[str]:
         shown = (
             f" Sections: {'; '.join(sections)}" if sections and position < _PAGES_IN_DETAIL else ""
         )
-        description = f": {clipped(page.field('description'), 120)}" * (position < _PAGES_DESCRIBED)
+        about = page.field("description")
+        is_telling = position < _PAGES_DESCRIBED and not is_placeholder(about, page.title)
+        description = f": {clipped(about, 120)}" * is_telling
         lines.append(clipped(f"- {names} ({page.field('type')}){description}{shown}", 400))
     return lines
 

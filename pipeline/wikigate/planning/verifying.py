@@ -15,6 +15,7 @@ from wikigate.planning.joining import joined
 from wikigate.planning.names import SourceNames, near_match
 from wikigate.planning.tidying import tidy
 from wikigate.sources.evidence import Evidence
+from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.subjects import subject_key
 
 LabelKind = Literal["title", "heading", "description", "question"]
@@ -64,7 +65,7 @@ class Verifier:
             )
         named = tidy(page.title)
         existing = draft.subject(named)
-        title = existing.title if existing else self._label(named, "title", "subject")
+        title = self._title(named, existing, claims)
         if not title:
             # The claims may be sound though their title is not: the summary takes them.
             return CheckedPage(title="", type=contract.summary_type, claims=tuple(claims))
@@ -84,6 +85,25 @@ class Verifier:
             tags=self._tags(page),
             claims=tuple(claims),
         )
+
+    def _title(self, named: str, existing: PageInfo | None, claims: list[CheckedClaim]) -> str:
+        """Empty if a model's claims do not belong under that name."""
+        said = " ".join(claim.text for claim in claims if claim.is_written)
+        if existing is None:
+            # A wiki in another language than the source has its titles in its claims alone.
+            is_translated = named in said and not content_words(named) & self._names.words
+            return self._label(named, "title", "" if is_translated else "subject")
+        names = content_words(" ".join([existing.title, *existing.aliases]))
+        if (
+            self._is_models
+            and said
+            and names
+            and not names & (self._names.words | content_words(said))
+        ):
+            reason = "the source never names that subject, so its claims went to the summary"
+            self._leave_out("page", existing.title, reason)
+            return ""
+        return existing.title
 
     def _leave_out(self, kind: str, text: str, reason: str) -> None:
         self._left_out.append(Note(what=f"The {kind} “{clipped(text, 120)}”", reason=reason))
