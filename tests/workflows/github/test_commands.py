@@ -143,6 +143,19 @@ def test_a_new_contradiction_stops_a_merge_until_it_is_read(hosted, runner, fake
     assert memo.state == "merged" and "prefer" in memo.body
 
 
+def test_a_collision_is_explained_and_holds_up_no_other_merge(hosted, runner, fake, model):
+    land(hosted, {"raw/a.md": AGREEMENT, "raw/b.md": FLEET, "raw/c.md": DEPOT})
+    runner.run()
+    about = "description: "
+    reword(fake, fake.pulls[2].branch, NORTHWIND, about, f"{about}A haulier. ")
+    fake.press_merge(1)
+    reword(fake, "main", NORTHWIND, about, f"{about}A carrier. ")
+    fake.comment(2, "/wiki merge"), fake.comment(3, "/wiki merge")
+    runner.run(), runner.run()
+    assert ["collides" in reply for reply in replies_on(fake.pulls[2])] == [True, True]
+    assert [pull.number for pull in open_pulls(fake)] == [2]
+
+
 def test_protection_has_the_last_word(fleet, runner, fake):
     fake.protect("main", approvals=1)
     fake.comment(1, "/wiki merge")

@@ -43,7 +43,9 @@ def merge_pull(
     if failed:
         raise RefusedError(f"Not merged: {listed(sorted(failed))} failed. Fix that first.")
     rebuild = Rebuild(workspace, change)
-    proposal = rebuild.on_base(rebuild.record, models, "Refresh", WORKER)
+    proposal = rebuild.on_base(
+        rebuild.record, session.models_for(change, models), "Refresh", WORKER
+    )
     require_passed(proposal.report.findings, change.branch, is_merging=True)
     is_current = merges_to_the_same(workspace, change, proposal.commit)
     if news := _unread(read or rebuild.report(), proposal.report, person):

@@ -152,7 +152,7 @@ def _present(session: Session, item: _Presentation, result: Published) -> None:
 def _label(session: Session, branch: str) -> None:
     pull = session.pulls[branch]
     wanted = Marker.read(pull.body).labels
-    strict = {f"{LABEL_PREFIX}: deletion", f"{LABEL_PREFIX}: broad"}
+    strict = {f"{LABEL_PREFIX}: {flag}" for flag in ("deletion", "broad", "reorganisation")}
     if strict & (set(wanted) - set(pull.labels)):
         session.github.request_reviewers(pull.number, session.workspace.contract.review.owners)
     if wanted:

@@ -32,7 +32,7 @@ def refreshed(
 ) -> Iterator[Refreshed]:
     for change in changes:
         try:
-            yield refresh_one(session.workspace, change, models)
+            yield refresh_one(session.workspace, change, session.models_for(change, models))
         except PostponedError:
             session.postponed.add(change.branch)
 

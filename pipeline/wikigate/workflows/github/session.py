@@ -1,7 +1,7 @@
 """A clone brought in step with GitHub: its branches, and what people did to its pull requests."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +14,8 @@ from wikigate.forges.github.address import find_address
 from wikigate.forges.github.api import GitHub
 from wikigate.forges.github.models import Pull
 from wikigate.forges.state import STATE_BRANCH, Event
-from wikigate.planning.model import setting
+from wikigate.planning.model import OFFLINE, setting
+from wikigate.planning.pipeline import Models
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.markup import escape
 from wikigate.workflows.branches import Change, read_change
@@ -48,6 +49,7 @@ class Session:
         self.github = GitHub(self.address)
         self.merged_heads: set[str] = set()
         self.postponed: set[str] = set()
+        self.judged: dict[str, str] = {}
         self._approvals: dict[int, bool] = {}
         self._base = setting("WIKIGATE_BASE") or self.github.default_branch()
         self._fetch()
@@ -79,6 +81,11 @@ class Session:
         shown = [change for change in changes if change.branch in self.pulls]
         room = max(self.workspace.contract.limits.open_changes - len(shown), 0)
         return shown + [change for change in changes if change.branch not in self.pulls][:room]
+
+    def models_for(self, change: Change, models: Callable[[], Models]) -> Callable[[], Models]:
+        """`judged` gives the base with which planning compared a branch, and then left it as is."""
+        is_judged = self.judged.get(change.branch) == str(self.workspace.base)
+        return (lambda: Models.chosen(OFFLINE)) if is_judged else models
 
     def is_presented(self, change: Change) -> bool:
         pull = self.pulls.get(change.branch)

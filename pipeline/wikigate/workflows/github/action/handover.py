@@ -48,6 +48,7 @@ class Reading(Form):
 
 class Handover(Form):
     has_judge: bool = True
+    judged: dict[str, str] = Field(default_factory=dict)
     branches: tuple[Branch, ...] = ()
     readings: tuple[Reading, ...] = ()
     events: tuple[Event, ...] = ()

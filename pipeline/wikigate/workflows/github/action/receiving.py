@@ -58,6 +58,7 @@ def receive(session: Session, desk: Desk, handover: Handover) -> list[Failure]:
         except (WikigateError, PostponedError, pygit2.GitError, ValueError) as error:
             reason = str(error) or "its source was not read."
             failures.append(Failure(name, f"{name} was not accepted from planning: {reason}", 1))
+    session.judged |= handover.judged
     for command in commands:
         answer = handover.answers[command.comment.id]
         is_lost = answer.is_done and command.verb != "retry" and command.branch not in taken

@@ -25,7 +25,7 @@ from wikigate.workflows.github.session import PostponedError, Session
 from wikigate.workflows.github.status_issue import update_status_issue
 from wikigate.workflows.ingest import Failure, IngestOptions, IngestResult, ingest
 from wikigate.workflows.ledger import NEEDS_WORK, Ledger
-from wikigate.workflows.refresh import Refreshed
+from wikigate.workflows.refresh import Refreshed, has_wiki_moved
 
 
 @dataclass
@@ -184,14 +184,20 @@ class Run:
         session, changes = self._session, Ledger(self._workspace).open_changes
         moved = [change for change in changes if change.tip != change.pushed]
         is_merging = bool(self._desk.waiting("merge"))
-        stuck = {result.branch for result in self.outcome.refreshed if result.reason}
+        tried = {result.branch for result in self.outcome.refreshed}
+        judged = {
+            change.branch: str(self._workspace.base)
+            for change in changes
+            if change.branch in tried and has_wiki_moved(self._workspace, change)
+        }
         gated = [
             change
             for change in (session.placed(changes) if self._is_leading else ())
-            if is_merging or change.branch in stuck or not session.is_presented(change)
+            if is_merging or change.branch in judged or not session.is_presented(change)
         ]
         return Handover(
             has_judge=setting("WIKIGATE_MODEL").casefold() not in ("", OFFLINE),
+            judged=judged,
             branches=tuple(branch_of(self._workspace, change) for change in moved),
             readings=tuple(readings_of(self._workspace, moved + gated)),
             answers=self._desk.answers,
