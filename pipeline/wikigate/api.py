@@ -1,15 +1,18 @@
 """The Python API."""
 
+import builtins
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikigate.errors import RefusedError, UsageError
+from wikigate.reading.library import Address
 from wikigate.reading.reader import Reader
 
 if TYPE_CHECKING:
     from wikigate.changes.plan import Plan
     from wikigate.changes.report import Report
+    from wikigate.finding import Finding
 
 
 class Wiki(Reader):
@@ -22,7 +25,8 @@ class Wiki(Reader):
     def propose(self, plan: "Plan | Mapping[str, Any]", *, dry_run: bool = False) -> "Report":
         """Checks a plan against its source and opens a branch. The wiki itself is not changed.
 
-        Raises RefusedError if the gate refuses it, or if the same plan is open or merged.
+        Raises RefusedError if the gate refuses it, or if the same plan is open or merged,
+        and UsageError for a URL, a ref or more than one wiki.
         """
         import json
 
@@ -31,7 +35,7 @@ class Wiki(Reader):
         from wikigate.workflows.apply_plan import apply_plan
         from wikigate.workflows.workspace import Workspace
 
-        folder = self.repository_folder()
+        folder = self._repository_folder()
         if not isinstance(plan, Plan):
             plan = read_form(Plan, json.dumps(dict(plan), ensure_ascii=False, default=str), "plan")
         result = apply_plan(Workspace.open(folder), plan, dry_run)
@@ -40,8 +44,15 @@ class Wiki(Reader):
             raise RefusedError(f"This plan is already {where}.")
         return result.changes[0]
 
-    def repository_folder(self) -> Path:
-        """Where proposals go. Raises UsageError for a URL, a ref, or more than one wiki."""
+    def _findings(self, address: Address) -> "builtins.list[Finding]":
+        # A folder gets the command's own incremental lint.
+        from wikigate.workflows.linting import lint_place, locate
+
+        if address.ref is not None:
+            return super()._findings(address)
+        return lint_place(locate(Path(address.location))).findings
+
+    def _repository_folder(self) -> Path:
         address, *others = self.addresses
         if others or address.ref is not None:
             raise UsageError("To propose a change, name one wiki, opened by its folder.")

@@ -22,21 +22,21 @@ def run_ingest(options: Namespace, output: Output) -> int:
     capacity = workspace.contract.limits.open_changes if session and not options.paths else None
     settings = IngestOptions(options.model, options.dry_run, options.batch, options.retry, capacity)
     result = ingest(workspace, [located(options, path) for path in options.paths], settings)
-    return _finish(options, output, result, session, everything=not options.paths)
+    return finish(options, output, result, session, everything=not options.paths)
 
 
 def run_apply(options: Namespace, output: Output) -> int:
     plan = read_plan(located(options, options.plan))
     workspace, session = connect(options)
-    return _finish(options, output, apply_plan(workspace, plan, options.dry_run), session)
+    return finish(options, output, apply_plan(workspace, plan, options.dry_run), session)
 
 
 def run_undo(options: Namespace, output: Output) -> int:
     workspace, session = connect(options)
-    return _finish(options, output, undo(workspace, options.change, options.dry_run), session)
+    return finish(options, output, undo(workspace, options.change, options.dry_run), session)
 
 
-def _finish(
+def finish(
     options: Namespace,
     output: Output,
     result: IngestResult,
@@ -88,6 +88,8 @@ def _lines(
 
 
 def digest(report: Report) -> str:
+    if report.record.operation:
+        return f"{report.title}, which changes {counted(len(report.pages), 'page')}"
     others = {
         "contradiction": len(report.contradictions),
         "doubtful claim": len(report.doubtful),

@@ -31,7 +31,7 @@ def add_propose(server: MCPServer, wikis: Wiki) -> None:
 
         Each is checked against its lines, and left out if they do not support it. The wiki does
         not change until a person merges the branch. `wikigate extract --numbers FILE` prints a
-        source's numbered lines; for a source that the wiki has taken in, `read` gives the same lines.
+        source's numbered lines, as `read` does for a source that the wiki has taken in.
         """
         with one_at_a_time:
             report = wikis.only(wiki).propose(plan, dry_run=dry_run)

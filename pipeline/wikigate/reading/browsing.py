@@ -133,7 +133,7 @@ def _paths_named(wiki: OpenWiki, name: str) -> list[str]:
     def with_file_name() -> list[str]:
         ending = f"/{paths[0].removesuffix('.md').casefold()}.md"
         files = wiki.snapshot.files(layout.wiki)
-        return [p for p in files if f"/{p}".casefold().endswith(ending) and layout.is_page(p)]
+        return [p for p in files if f"/{p}".casefold().endswith(ending) and existing([p])]
 
     def titled() -> list[str]:
         pages = wiki.catalog.named(name)
@@ -160,6 +160,8 @@ def _close_matches(wikis: Sequence[OpenWiki], name: str) -> list[str]:
         for wiki in wikis
         for page in wiki.catalog.pages()
         for known in (page.title, *page.aliases, posixpath.basename(page.path)[:-3])
+        # A very short name is part of almost any other.
+        if len(known) * 2 >= len(wanted)
     ]
     alike = process.extract(
         wanted, [known for known, _ in names], scorer=fuzz.WRatio,

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from wikigate.contract.paths import CONTRACT_PATH
 from wikigate.errors import RefusedError, UsageError
 from wikigate.reading.folders import ReadFolder
+from wikigate.wiki.bare import bare_layout
 from wikigate.wiki.cache import Cache
 from wikigate.wiki.catalog import Catalog
 from wikigate.wiki.layout import Layout, short_hash
@@ -172,8 +173,7 @@ def _locate(
             if inner in (Path(), Path(layout.sources)) or inner.is_relative_to(layout.wiki):
                 return OpenWiki(name, snapshot, layout, Catalog(snapshot, layout, cache), root)
     snapshot = roots[0][0]
-    has_wiki_folder = snapshot.exists("wiki") and not snapshot.exists("index.md")
-    layout = Layout("wiki", "raw") if has_wiki_folder else Layout("", "../raw")
+    layout = bare_layout(Path(named).name, lambda path: snapshot.exists(path.rstrip("/")))
     catalog = Catalog(snapshot, layout, Cache(cache_name(named)))
     return OpenWiki(name, snapshot, layout, catalog, named)
 

@@ -13,8 +13,8 @@ from wikigate.wiki.terms import phrases_of, telling_words
 
 _WORDS_TABLE = {"pages": "words", "passages": "passage_words"}
 _HAVING = "IN (SELECT page FROM keys WHERE key IN (SELECT value FROM json_each(?)))"
-# Names, body, and description with tags.
-_COLUMN_WEIGHTS = "3, 1, 1"
+# The weights of names, body, and description with tags.
+_COLUMNS = "3, 1, 1"
 _PHRASE_WEIGHT = 0.4
 # Long queries are full of common words, which this power holds back.
 _RARITY_POWER = 1.2
@@ -83,7 +83,7 @@ class Ranking:
                 FROM json_each(?)),
             found AS MATERIALIZED (
                 SELECT {self._table}.rowid AS id,
-                       weight * ({_PRESENCE} - bm25({self._table}, {_COLUMN_WEIGHTS}) / rarity) AS score
+                       weight * ({_PRESENCE} - bm25({self._table}, {_COLUMNS}) / rarity) AS score
                 FROM terms CROSS JOIN {self._table}(term))
             SELECT CASE WHEN id {_HAVING} THEN (1 + score) / 2 ELSE score END AS final, path
                    {"" if is_pages else ", first, last"}

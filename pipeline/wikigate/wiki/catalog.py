@@ -53,13 +53,17 @@ class Catalog:
             for start in range(len(words) - length + 1)
         )
         ranked = [phrase for phrase, _ in phrases.most_common()]
-        return self._by_keys(f"{kind} {phrase}" for phrase in ranked for kind in ("title", "alias"))
+        keys = (f"{kind} {phrase}" for phrase in ranked for kind in ("title", "alias"))
+        return [page for page in self._by_keys(keys) if page.status != "deprecated"]
 
     def titles(self) -> list[tuple[str, str]]:
-        """Every page's title and type."""
+        """The title and type of every page that is not retired."""
         if self._titles is None:
             fields = "json_extract(info, '$[1]'), json_extract(info, '$[2]')"
-            self._titles = self.rows(f"SELECT {fields} FROM pages ORDER BY path")
+            live = "id NOT IN (SELECT page FROM keys WHERE key = ?)"
+            self._titles = self.rows(
+                f"SELECT {fields} FROM pages WHERE {live} ORDER BY path", [DEPRECATED]
+            )
         return self._titles
 
     def search(self, text: str, limit: int) -> list[PageInfo]:

@@ -9,6 +9,7 @@ from wikigate.checks.lint.store import Store, WatchedFolder
 from wikigate.contract.paths import CONTRACT_PATH
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding
+from wikigate.wiki.bare import bare_layout
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.snapshot import FolderSnapshot, to_bytes
 
@@ -47,13 +48,7 @@ def locate(folder: Path) -> Place:
             layout, policy = _settings(root)
             if folder in (root, root / layout.sources) or folder.is_relative_to(root / layout.wiki):
                 return Place(root, layout, policy)
-    has_raw = (folder / "raw").is_dir() and not (folder / "raw/index.md").exists()
-    if (folder / "wiki").is_dir() and not (folder / "index.md").exists():
-        is_other = not has_raw and (folder / "sources").is_dir()
-        return Place(folder, Layout("wiki", "sources" if is_other else "raw"), None)
-    is_other = not (folder.parent / "raw").is_dir() and (folder.parent / "sources").is_dir()
-    beside = "../sources" if is_other and folder.name == "wiki" else "../raw"
-    return Place(folder, Layout("", "raw" if has_raw else beside), None)
+    return Place(folder, bare_layout(folder.name, FolderSnapshot(folder).exists), None)
 
 
 def _settings(root: Path) -> tuple[Layout, Policy]:

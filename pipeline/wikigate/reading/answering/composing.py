@@ -1,4 +1,4 @@
-"""Has a model word the answer from the wiki's statements, and checks each sentence that it writes."""
+"""Has a model word the answer from the wiki's statements, and checks each of its sentences."""
 
 from collections.abc import Sequence
 from itertools import islice

@@ -10,6 +10,7 @@ from wikigate.reading.answering.answer import Citation
 from wikigate.reading.citations import quotes_of
 from wikigate.reading.library import OpenWiki
 from wikigate.sources.sentences import split_sentences
+from wikigate.sources.wrapping import join_lines
 from wikigate.wiki.claims import FOOTNOTE, SUPERSEDED, PageClaim, prefix_length
 from wikigate.wiki.markup import one_line, plain
 from wikigate.wiki.page import DISPUTE_OPENING, Page, is_scaffolding
@@ -99,7 +100,7 @@ def _blocks(page: Page, single: set[int]) -> Iterator[tuple[int, str]]:
         is_silent = not text or row in footnotes or is_scaffolding(line) or is_header
         stands_alone = is_silent or bool(columns) or row in single
         if lines and (stands_alone or prefix.strip("> \t") or row != start + len(lines)):
-            yield start, "\n".join(lines)
+            yield start, join_lines(lines)
             lines = []
         if columns and row not in single and not is_silent:
             cells = zip(columns, _cells(text), strict=False)
@@ -107,10 +108,10 @@ def _blocks(page: Page, single: set[int]) -> Iterator[tuple[int, str]]:
         elif row in single:
             yield row, text
         elif not is_silent:
-            start, lines = start if lines else row, lines or []
+            start = start if lines else row
             lines.append(text)
     if lines:
-        yield start, "\n".join(lines)
+        yield start, join_lines(lines)
 
 
 def _cells(line: str) -> list[str]:

@@ -51,32 +51,32 @@ class _Onnx:
     def __init__(self, name: str) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         weights, vocabulary = _file(name, "onnx/model.onnx"), _file(name, "tokenizer.json")
         self.identity = f"{weights.resolve()} {weights.stat().st_size}"
         try:
-            self._tokenizer = Tokenizer.from_file(str(vocabulary))
+            tokenizer = Tokenizer.from_file(str(vocabulary))
             self._session = onnxruntime.InferenceSession(
                 weights, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # Neither library has a class for its errors.
             raise UsageError(f"{name} is not a usable ONNX model: {error}") from None
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._tokenizer.no_padding()
+        tokenizer.padding, tokenizer.truncation = None, Truncation(_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        self._unknown = self._tokenizer.token_to_id("[UNK]")
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return _unit(np.stack([self._embed(text) for text in texts]))
 
     def _embed(self, text: str) -> Vectors:
         # One at a time: on a CPU, padding a batch costs more than batching saves.
-        encoded = self._tokenizer.encode(text)
-        ids = np.array([encoded.ids], np.int64)
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         inputs = {wanted.name: given[wanted.name] for wanted in self._session.get_inputs()}
         vector: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         # Text in a script that the model cannot read is like no other, not like all of its kind.
-        is_readable = encoded.tokens.count("[UNK]") <= _MOST_UNKNOWN * len(encoded.ids)
+        is_readable = np.mean(ids == self._unknown) <= _MOST_UNKNOWN
         return vector if is_readable else np.zeros_like(vector)
 
 
