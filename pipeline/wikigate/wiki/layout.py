@@ -24,6 +24,7 @@ _OTHER_SITE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _UNUSABLE_STEMS = re.compile(r"index|log|con|prn|aux|nul|(com|lpt)\d")
 _SYMBOL_WORDS = {"+": " plus ", "#": " sharp "}
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_NOT_ASCII_WORD = re.compile(r"[^a-z0-9 ]")
 _MAX_SLUG_BYTES = 80
 
 
@@ -117,7 +118,11 @@ def _words(title: str) -> list[str]:
     text = re.sub(r"(?<=[A-Za-z+])[+#](?!\w)", lambda sign: _SYMBOL_WORDS[sign[0]], title)
     text = unicodedata.normalize("NFKD", re.sub(r"['’]", "", text)).casefold()
     text = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", text))
-    return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text).split()
+    return _NOT_ASCII_WORD.sub(_if_part_of_a_word, text).split()
+
+
+def _if_part_of_a_word(found: re.Match[str]) -> str:
+    return found[0] if unicodedata.category(found[0])[0] in "LNM" else " "
 
 
 def slugify(title: str) -> str:

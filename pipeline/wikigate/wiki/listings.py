@@ -270,7 +270,7 @@ def _join_day(lines: _Lines, heading: int, entry: str, bullet: str, at_end: bool
 
 def _headline(like: re.Match[str], entry: str) -> str:
     """What follows the date in a heading, such as ` ingest | Renewal memo`."""
-    found = _LOG_ENTRY.match(entry)
+    found = _LOG_ENTRY.match(WIKILINK.sub(lambda name: f"[{name[1].rpartition('|')[2]}]", entry))
     kind, title = (found[1], found[2] or found[3] or "") if found else ("Update", "Wiki")
     kind = kind if (like[2] or "").istitle() else kind.lower()
     return like[1] + (f"{kind}{like[3]}" if like[2] else "") + title

@@ -24,6 +24,8 @@ _JOINERS = "\u200c\u200d"
 
 def one_line(text: str) -> str:
     """Without line breaks, control characters and the invisible ones that could hide a meaning."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     text = " ".join(text.split())
     if not text.isprintable():
         text = "".join(

@@ -33,7 +33,7 @@ def _is_encodable(text: str) -> bool:
 
 
 def contradiction_problems(page: Page) -> Iterator[Problem]:
-    for block in page.disputes if DISPUTE_OPENING[0] in page.text else ():
+    for block in page.disputes if "!" in page.text and DISPUTE_OPENING[0] in page.text else ():
         if page.prose[block.start] == DISPUTE_OPENING[0]:
             yield "contradiction", block.start, "sources disagree here. Decide which one holds."
 

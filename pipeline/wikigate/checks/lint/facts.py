@@ -81,7 +81,7 @@ def _page_facts(
     policy, keys, claims = wiki.policy, page.fields, page.claims
     problems += fields.frontmatter_problems(page, policy)
     problems += fields.length_problems(page, policy)
-    marks = references.footnote_marks(page) if "[^" in page.text else []
+    marks = references.footnote_marks(page) if "^" in page.text else []
     if marks:
         problems += citations.footnote_problems(page, marks)
     author = _actors(page, "generated")[:1]

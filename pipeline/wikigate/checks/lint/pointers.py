@@ -24,7 +24,8 @@ _PLACEHOLDERS = ("{{", "{%", "${")
 
 def pointers_of(page: Page) -> list[Pointer]:
     text, links = page.text, page.links
-    if "<a " in text or "<img " in text:
+    # A search for one character is far quicker than for two, and mostly settles it.
+    if "<" in text and ("<a " in text or "<img " in text):
         links = links + references.html_links(page)
     found: list[Pointer] = []
     for row, target in links:
@@ -35,7 +36,7 @@ def pointers_of(page: Page) -> list[Pointer]:
         for row, target in [*_property_wikilinks(page), *references.wikilinks(page)]:
             name, _, anchor = target.partition("#")
             found.append((row, "wikilink", name.strip(), anchor))
-    if "^[" in text:
+    if "^" in text and "^[" in text:
         cited = references.file_citations(page)
         found += [(row, "citation", name, str(last)) for row, name, last in cited]
     for key in _PATH_FIELDS:

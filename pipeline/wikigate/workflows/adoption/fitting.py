@@ -47,6 +47,8 @@ def fitted_contract(files: FolderSnapshot) -> Fitted:
         waived = foreign_rules(survey)
         # Its old prose is not held to line citations. The gate still is, for whatever is added.
         waived += [] if all(page.claims for page in pages) else ["uncited-claim"]
+        uncited = sum(survey.facts(page.path).names_origin is False for page in pages)
+        waived += ["uncited-page"] if 4 * uncited > len(pages) else []
         settings |= {
             "language": _language(pages),
             "page_types": page_types(pages, layout),
