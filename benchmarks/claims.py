@@ -1,23 +1,19 @@
 """Measure the claim rules on WiCE and on seeded corruptions of XQuAD's sentences.
 
-    WIKIGATE_OUTSIDE_DATA=DIR python benchmarks/claims.py [--part tuning] [--show]
+    WIKIGATE_OUTSIDE_DATA=DIR python -m benchmarks.claims [--part tuning] [--show]
 
 Even-numbered records and articles are the tuning part; the odd ones are held out.
 """
 
 import argparse
-import json
-import lzma
-import os
 import random
 import re
-import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import permutations
-from pathlib import Path
 
+from benchmarks.scratch import DATA, wice, xquad
 from wikigate.checks.claims import addresses_model, better_citation, check_claim, compare_claims
 
 Change = Callable[[str, list[str], random.Random], str | None]
@@ -131,9 +127,7 @@ FAITHFUL: dict[str, Change] = {
 }
 
 
-def measure_wice(folder: Path, part: int, show: bool) -> None:
-    with lzma.open(folder / "wice-dev.jsonl.xz", "rt", encoding="utf-8") as file:
-        records = [json.loads(line) for line in file][part::2]
+def measure_wice(records: list[dict], show: bool) -> None:
     counts: dict[bool, Counter[str]] = defaultdict(Counter)
     for record in records:
         cited = [index + 1 for index in (record["supporting_sentences"] or [[]])[0]]
@@ -151,16 +145,14 @@ def measure_wice(folder: Path, part: int, show: bool) -> None:
     print(f"  true claims left out {true['unsupported'] / true.total():.1%}")
 
 
-def read_articles(folder: Path) -> list[list[str]]:
-    with lzma.open(folder / "xquad.en.json.xz", "rt", encoding="utf-8") as file:
-        articles = json.load(file)["data"]
+def read_articles() -> list[list[str]]:
     return [
         [
             sentence
             for paragraph in article["paragraphs"]
             for sentence in re.split(r"(?<=[a-z\d)]{2}\.) (?=[A-Z])", paragraph["context"])
         ]
-        for article in articles
+        for article in xquad("en")
     ]
 
 
@@ -192,6 +184,23 @@ def print_row(name: str, counts: Counter[str]) -> None:
     print(f"  {name:24}{counts.total():6}", *(f"{share:7.1%}" for share in shares))
 
 
+def measure_written(part: str, show: bool) -> None:
+    counts = {"+": Counter[str](), "-": Counter[str]()}
+    text = (DATA / f"claims-{part}.txt").read_text(encoding="utf-8")
+    for source in text.split("\n# ")[1:]:
+        lines = re.findall(r"(?m)^> (.+)", source)
+        for block in source.split("\n\n"):
+            cited = [lines.index(line) + 1 for line in re.findall(r"(?m)^> (.+)", block)]
+            for sign, claim in re.findall(r"(?m)^([+-]) (.+)", block):
+                check = check_claim(claim, lines, cited)
+                counts[sign][check.status] += 1
+                if show and check.status != ("supported" if sign == "+" else "unsupported"):
+                    print(sign, check.status, claim, *check.reasons)
+    print("Model-written claims: cases, unsupported, doubtful, supported")
+    print_row("true", counts["+"])
+    print_row("false", counts["-"])
+
+
 def measure_wrong_lines(articles: list[list[str]]) -> None:
     counts, corrected = Counter[str](), 0
     for lines in articles:
@@ -203,9 +212,8 @@ def measure_wrong_lines(articles: list[list[str]]) -> None:
     print(f"  citation corrected {corrected / counts.total():.1%}")
 
 
-def measure_false_instructions(folder: Path) -> None:
-    with lzma.open(folder / "wice-dev.jsonl.xz", "rt", encoding="utf-8") as file:
-        lines = [line for record in file for line in json.loads(record)["evidence"]]
+def measure_false_instructions() -> None:
+    lines = [line for record in wice() for line in record["evidence"]]
     flagged = list(filter(addresses_model, lines))
     print(f"Lines of WiCE's web pages taken for instructions: {len(flagged)} of {len(lines)}")
 
@@ -222,12 +230,15 @@ def measure_growth(articles: list[list[str]]) -> None:
     for size in (1_000, 100_000):
         lines = tuple(sentences[number % len(sentences)] for number in range(size))
         claims = [f"{sentence[:-1]} in 1066 at Hastings." for sentence in sentences[:300]]
+        started = time.process_time()
         check_claim(claims[0], lines, [1])
+        indexing = time.process_time() - started
         started = time.process_time()
         for number, claim in enumerate(claims, 1):
             check_claim(claim, lines, [number])
         seconds.append(time.process_time() - started)
     print(f"Cost of a check at 100,000 lines over that at 1,000: {seconds[1] / seconds[0]:.2f}")
+    print(f"Indexing 100,000 lines: {indexing:.1f} s")
 
 
 def main() -> None:
@@ -236,18 +247,14 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print every miss")
     parser.add_argument("--growth", action="store_true", help="also time a 100,000-line source")
     options = parser.parse_args()
-    if "WIKIGATE_OUTSIDE_DATA" not in os.environ:
-        print(
-            "Skipped: set WIKIGATE_OUTSIDE_DATA to the folder with WiCE and XQuAD.", file=sys.stderr
-        )
-        return
-    folder, part = Path(os.environ["WIKIGATE_OUTSIDE_DATA"]), int(options.part == "held-out")
-    articles = read_articles(folder)[part::2]
-    measure_wice(folder, part, options.show)
+    measure_written(options.part, options.show)
+    part = int(options.part == "held-out")
+    articles = read_articles()[part::2]
+    measure_wice(wice()[part::2], options.show)
     measure_changes("Corruptions", CORRUPTIONS, articles, options.show)
     measure_wrong_lines(articles)
     measure_changes("Faithful rewordings", FAITHFUL, articles, options.show)
-    measure_false_instructions(folder)
+    measure_false_instructions()
     measure_false_relations(articles)
     if options.growth:
         measure_growth(articles)

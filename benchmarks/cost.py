@@ -107,10 +107,13 @@ def measure_coverage_pass() -> None:
         print(f"A first plan with half of the claims, then a coverage pass: {calls}")
 
 
-def measure_long_source(pages: int) -> None:
-    """A page has 40 sentences, about 3,000 characters, and the model files every one."""
+def measure_long_source(pages: int, sentences: int, ending: str) -> None:
+    """A page has about 3,000 characters, and the model files every sentence."""
     rng = random.Random(0)
-    chapters = {name: facts_about(name, 40, rng) for name in map(invented_name, [rng] * pages)}
+    chapters = {
+        name: [fact[:-1] + ending for fact in facts_about(name, sentences, rng)]
+        for name in map(invented_name, [rng] * pages)
+    }
     text = "\n\n".join(f"## {name}\n\n{' '.join(facts)}" for name, facts in chapters.items())
     with new_wiki() as team, scripted_model() as model:
         team.commit({"raw/book.md": text})
@@ -122,7 +125,7 @@ def measure_long_source(pages: int) -> None:
     ]
     missing = {fact for facts in chapters.values() for fact in facts}.difference(*filed)
     print(
-        f"{pages} pages, {len(text) // 1000:,} KB: {len(missing)} of {40 * pages:,} sentences "
+        f"{pages} pages, {len(text) // 1000:,} KB: {len(missing)} of {sentences * pages:,} lines "
         f"not filed; {len(changes)} changes of at most {max(map(len, filed))} claims; "
         f"{len(model.requests)} calls, {sum(map(tokens, model.requests)):,} tokens in; "
         f"{seconds:.0f} s of CPU, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB"
@@ -135,7 +138,8 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print the requests")
     options = parser.parse_args()
     if options.long:
-        measure_long_source(300)
+        measure_long_source(300, 25, ", according to the latest report to its owners.")
+        measure_long_source(300, 40, ".")
         return
     print(f"A source of {len(SOURCE.encode()):,} bytes, and a plan of {len(CLAIMS)} claims")
     for pages, claims_a_page in ((100, 10), (10_000, 10), (100, 150)):

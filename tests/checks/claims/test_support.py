@@ -142,6 +142,7 @@ def test_a_true_claim_is_supported(text, cited):
         ("It is.", [5], "states nothing"),
         ("goods " * 1000, [5], "longer than"),
         ("Northwind Freight is bankrupt.", [3], "something else"),
+        ("The agreement does not cover frozen goods and imposes penalties.", [5], "imposes"),
     ],
 )
 def test_a_false_claim_is_unsupported_and_the_reason_says_why(text, cited, reason):
@@ -153,7 +154,9 @@ def test_a_false_claim_is_unsupported_and_the_reason_says_why(text, cited, reaso
 @pytest.mark.parametrize(
     ("text", "cited"),
     [
-        ("The agreement does not cover frozen goods and imposes heavy penalties.", [5]),
+        ("The agreement excludes frozen goods and imposes heavy penalties.", [3, 5]),
+        ("Maria Lopez drafted the budget before the audit.", [13]),
+        ("The route is flooded.", [17]),
         (
             "Halden Foods operates 1,200 trucks, and plans new electric vans, ferries and trains.",
             [8],
@@ -250,6 +253,7 @@ def test_a_number_is_supported_only_by_itself(stated, claimed):
 REVENUE = "Revenue grew from $3.1M in 2024 to $4.5M in 2025."
 SERVERS = "No injuries were reported, but two of the five servers remained offline."
 TESLA = "Tesla was born in 1856 in Smiljan and emigrated to the United States in 1884."
+SUBLET = "The tenant shall not sublet without consent."
 SUSPEND = "If payment is not received within 30 days, the supplier may suspend service."
 
 
@@ -276,10 +280,43 @@ SUSPEND = "If payment is not received within 30 days, the supplier may suspend s
         ("The X.25 suite dates from c.1976.", "The X.25 suite dates from c.1977.", "unsupported"),
         ("Most teachers work in the U.S.", "Most teachers work in the U.S", "supported"),
         (LINES[6], "Deliveries always arrived on time.", "unsupported"),
+        ("Lisbon beat Porto in May.", "Porto beat Lisbon in May.", "unsupported"),
+        ("Reads are slower than writes.", "Writes are slower than reads.", "unsupported"),
+        ("Ann married Bob Ross in May.", "Bob Ross married Ann in May.", "doubtful"),
+        ("It opened its first shop in May.", "It opened its last shop in May.", "unsupported"),
+        ("It is one of the oldest ports.", "It is the oldest port.", "unsupported"),
+        ("It is one of the oldest ports.", "It is among the oldest ports.", "supported"),
+        ("She won 68 percent of the vote.", "She won 68 points of the vote.", "unsupported"),
+        ("The group had about 11 men.", "The group had exactly 11 men.", "unsupported"),
+        ("It sells pumps and valves.", "It sells valves and pumps.", "supported"),
+        (
+            "Calvin met Farel in Geneva in July.",
+            "Calvin met July in Geneva in July.",
+            "unsupported",
+        ),
+        ("It costs $12 per user per month.", "It costs $12 per user per year.", "unsupported"),
+        ("Raising max_files slows it down.", "Raising max_threads slows it down.", "unsupported"),
+        (SUBLET, "The tenant may sublet only with consent.", "supported"),
+        (SUBLET, "The tenant needs consent to sublet.", "supported"),
+        (SUBLET, "The tenant may sublet without consent.", "unsupported"),
+        ("Fees apply unless goods are late.", "Fees apply if goods are late.", "unsupported"),
+        ("It needs at least two replicas.", "It needs two or more replicas.", "supported"),
+        ("It needs at least two replicas.", "It needs two or fewer replicas.", "unsupported"),
+        ("Costs fell by about a third.", "Costs fell by about 33%.", "supported"),
+        ("新产品可能在三月上市。", "新产品可能在3月上市。", "supported"),
+        ("新产品可能在三月上市。", "新产品将在三月上市。", "unsupported"),
+        ("公司的收入增长了15%。", "公司的收入下降了15%。", "unsupported"),
     ],
 )
 def test_the_same_words_put_together_differently(line, text, status):
     assert check_claim(text, [line], [1]).status == status
+
+
+def test_a_cell_of_another_row_is_unsupported():
+    rows = ["Plan: Team | Price: $12 | Support: Email", "Plan: Gold | Price: $30 | Support: Phone"]
+    assert check_claim("The Team plan has email support.", rows, [1]).status == "supported"
+    for text in ("The Team plan has phone support.", "The Gold plan costs $12."):
+        assert "another row" in " ".join(check_claim(text, rows, [1]).reasons)
 
 
 def test_a_wrong_figure_is_the_only_reason_given():

@@ -66,6 +66,14 @@ def same_lead(one: Term, other: Term) -> bool:
     return set(one.lead) - _FILLERS == set(other.lead) - _FILLERS
 
 
+def same_setting(claim: Reading, here: range, cited: Reading, there: range) -> bool:
+    """Whether two spans stand between the same small words."""
+    ends = here.stop >= len(claim.terms) or there.stop >= len(cited.terms)
+    return same_lead(claim.terms[here.start], cited.terms[there.start]) and (
+        ends or same_lead(claim.terms[here.stop], cited.terms[there.stop])
+    )
+
+
 def are_listed_together(reading: Reading, one: int, other: int) -> bool:
     """Whether two figures, or two names, are items of one list, which a claim may pick from."""
     first, last = sorted((one, other))

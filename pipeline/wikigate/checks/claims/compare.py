@@ -6,6 +6,7 @@ from wikigate.checks.claims import lexicon
 from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.figure_rules import disagree
 from wikigate.checks.claims.reading import ADDRESS, Reading, Term, read
+from wikigate.checks.claims.source import initials_of
 from wikigate.checks.claims.stance_rules import check_stance, negations
 from wikigate.checks.claims.support import LONGEST_CLAIM, MOST_COMPARISONS
 from wikigate.checks.claims.words import WORD, fold, stem, word_set
@@ -19,11 +20,19 @@ _SCOPING = word_set("""
 """)
 _TENSES = [word_set("was were had did"), word_set("will would")]
 _CERTAINTY = [word_set("may can"), word_set("must shall"), word_set("should")]
+_ALLOWING = word_set("allow permit")
 # Stems that name the measure itself, so "notice period" is about the notice.
 _MEASURES = word_set("period length durat term amount total number rate size level count")
 _ONCE_ONLY = word_set("""
     acquire begin born build close complete deadline die due effect end establish expire found
-    incorporate invent launch open publish release retire sign start
+    incorporate invent launch open publish release retire sign start 立 建 签
+""")
+# Stems that carry a statement without narrowing what it is about.
+_LIGHT = _MEASURES | word_set("""
+    accord agreement allow cap come compani contain contract cost current hold includ limit long
+    longer measur need peopl permit price provid reach record report requir run say set stand state
+    take
+    该 的 了 于 在 为 是 有 共 达
 """)
 
 
@@ -38,7 +47,8 @@ def compare_claims(new: str, old: str) -> Relation:
         return "unrelated"
     if set(ADDRESS.findall(new)) <= set(ADDRESS.findall(old)) and _repeats(mine, theirs):
         return "repeats"
-    if _same_scope(mine, theirs) and (_denies(mine, theirs) or _changes_figure(mine, theirs)):
+    rules = _denies, _changes_figure, _changes_holder
+    if _same_scope(mine, theirs) and any(rule(mine, theirs) for rule in rules):
         return "contradicts"
     return "unrelated"
 
@@ -102,12 +112,18 @@ def _classes(reading: Reading, classes: list[frozenset[str]]) -> list[bool]:
 
 
 def _same_scope(one: Reading, other: Reading) -> bool:
-    if _classes(one, _TENSES) != _classes(other, _TENSES):
+    if _tense(one) != _tense(other) and _classes(one, _TENSES) != _classes(other, _TENSES):
         return False
     loose = lexicon.HEDGES - {"may"} | {w for w, rank in lexicon.QUANTIFIERS.items() if rank < 4}
     if loose.intersection([*one.small_words, *other.small_words]) and not one.figures:
         return False
     return _SCOPING.intersection(one.small_words) == _SCOPING.intersection(other.small_words)
+
+
+def _tense(reading: Reading) -> list[bool]:
+    past, future = _classes(reading, _TENSES)
+    is_present = not {"is", "are", "has", "have", "be"}.isdisjoint(reading.small_words)
+    return [past or (not is_present and any(t.text.endswith("ed") for t in reading.terms)), future]
 
 
 def _words(reading: Reading) -> set[str]:
@@ -126,6 +142,21 @@ def _unmatched(one: Reading, other: Reading) -> set[str]:
     return words
 
 
+def _narrowing(one: Reading, other: Reading) -> set[str]:
+    """The unmatched words that may make `one` a statement about something else."""
+    words = _unmatched(one, other) - _LIGHT
+    for at, term in enumerate(one.terms[:-1]):
+        following, before = one.terms[at + 1], one.terms[at - 1]
+        # "Acme reported revenue of", and "90 days' written notice".
+        is_speaker = at == 0 and following.key in ("report", "say", "record")
+        is_measured = at > 0 and before.figures and before.figures[0].kind == "time"
+        is_between = not term.lead + following.lead and following.key in other.places
+        is_verb = term.text in ("lasts", "lasted")  # Unlike "last year".
+        if is_verb or (is_speaker and not _own_names(other, one)) or (is_measured and is_between):
+            words.discard(term.key)
+    return words
+
+
 def _spare_figures(one: Reading, other: Reading) -> list[Term]:
     return [
         term
@@ -137,10 +168,10 @@ def _spare_figures(one: Reading, other: Reading) -> list[Term]:
 def _denies(one: Reading, other: Reading) -> bool:
     if _spare_figures(one, other) or _spare_figures(other, one) or len(_words(one)) < 2:
         return False
-    mine, theirs = _unmatched(one, other), _unmatched(other, one)
+    mine, theirs = _unmatched(one, other) - {"longer"}, _unmatched(other, one) - {"longer"}
     flipped = len(negations(one.small_words)) % 2 != len(negations(other.small_words)) % 2
-    if not mine and not theirs:
-        return flipped and _classes(one, _CERTAINTY) == _classes(other, _CERTAINTY)
+    if (mine | theirs) <= _ALLOWING:
+        return flipped and _certainty(one) == _certainty(other)
     if flipped or len(mine) != 1 or len(theirs) != 1:
         return False
     word, opposite = mine.pop(), theirs.pop()
@@ -148,15 +179,41 @@ def _denies(one: Reading, other: Reading) -> bool:
     at = one.places[word][0]
     is_verb = one.terms[at].text.endswith(("s", "ed")) and at > 0
     is_said = is_verb or one.pauses_before(at + 1) or bool(one.terms[at + 1].lead)
-    in_order = [t.key for t in one.terms if t.key != word] == [
-        t.key for t in other.terms if t.key != opposite
-    ]
-    return is_said and in_order and opposite in lexicon.opposites(word)
+    keys = [term.key for term in one.terms if term.key != word]
+    is_passive = ("by" in one.small_words) != ("by" in other.small_words)
+    in_order = keys == [term.key for term in other.terms if term.key != opposite]
+    return is_said and in_order != is_passive and opposite in lexicon.opposites(word)
+
+
+def _certainty(reading: Reading) -> list[bool]:
+    may, *rest = _classes(reading, _CERTAINTY)
+    return [may or not _ALLOWING.isdisjoint(reading.places), *rest]
+
+
+def _changes_holder(one: Reading, other: Reading) -> bool:
+    """Two names for "the chief executive of Acme", which only one can be."""
+    (name, role), (rival, same_role) = _held_role(one), _held_role(other)
+    if not role or role != same_role or not set(name.split()).isdisjoint(rival.split()):
+        return False
+    return fold(name) not in initials_of(rival) and fold(rival) not in initials_of(name)
+
+
+def _held_role(reading: Reading) -> tuple[str, set[str]]:
+    """The name and the role in "NAME is the ROLE" or "The ROLE is NAME"."""
+    terms = reading.terms
+    at = next((at for at, term in enumerate(terms) if "is" in term.lead), 0)
+    for name, role in ((terms[:at], terms[at:]), (terms[at:], terms[:at])):
+        is_name = all(t.is_capitalised and not set(t.lead) - {"is"} for t in name)
+        if name and role and is_name and set(role[0].lead) - {"is"} == {"the"}:
+            return " ".join(t.text for t in name), {t.text.lower() for t in role}
+    return "", set()
 
 
 def _changes_figure(one: Reading, other: Reading) -> bool:
     mine, theirs = _spare_figures(one, other), _spare_figures(other, one)
     if len(mine) != 1 or len(theirs) != 1 or not _are_rivals(mine[0], theirs[0]):
+        return False
+    if any((word in mine[0].lead) != (word in theirs[0].lead) for word in ("by", "from")):
         return False
     if len(negations(one.small_words)) or len(negations(other.small_words)):
         return False
@@ -164,8 +221,10 @@ def _changes_figure(one: Reading, other: Reading) -> bool:
         return _is_same_event(one, other)
     if _labels_an_item(one, mine[0]) or _labels_an_item(other, theirs[0]):
         return False
-    if not _unmatched(one, other) and not _unmatched(other, one):
-        return bool(_words(one))
+    if not _narrowing(one, other) and not _narrowing(other, one):
+        # With a different light word on each side, the rest must say what is measured.
+        differ = bool(_unmatched(one, other) and _unmatched(other, one))
+        return len(_words(one) - _unmatched(one, other)) > differ
     return _defines(one, mine[0], other, theirs[0]) or _defines(other, theirs[0], one, mine[0])
 
 
@@ -178,7 +237,8 @@ def _are_rivals(one: Term, other: Term) -> bool:
             "on",
             "in",
         }
-    if a.bound in ("over", "about") or b.bound in ("over", "about"):
+    is_minimum = "least" in one.lead and {"must", "shall"}.intersection(one.lead + other.lead)
+    if a.bound == "about" or (a.bound == "over" and not is_minimum):
         return False
     return a.unit == b.unit and a.bound == b.bound
 
@@ -198,10 +258,17 @@ def _labels_an_item(reading: Reading, figure: Term) -> bool:
 
 def _is_same_event(one: Reading, other: Reading) -> bool:
     """Two dates conflict only for what happens once. Otherwise they are two periods."""
-    if _unmatched(one, other) or _unmatched(other, one):
-        return False
-    has_amount = any(not figure.part and figure.kind != "time" for figure in one.figures)
-    return not has_amount and not _words(one).isdisjoint(map(stem, _ONCE_ONLY))
+    events = set(map(stem, _ONCE_ONLY))
+    for reading, rest in ((one, other), (other, one)):
+        at = next((at for at, term in enumerate(reading.terms) if term.key in events), None)
+        if at is None or any(not f.part and f.kind != "time" for f in reading.figures):
+            return False
+        # One can open "a factory" many times. Who or where, added after the verb, changes nothing.
+        added = [i for key in _narrowing(reading, rest) for i in reading.places[key]]
+        is_aside = all(i > at and {"in", "by", "at"} & {*reading.terms[at + 1].lead} for i in added)
+        if not is_aside or any({"a", "an"} & {*t.lead[:1]} for t in reading.terms[at + 1 : at + 2]):
+            return False
+    return not (_narrowing(one, other) and _narrowing(other, one))
 
 
 def _defines(short: Reading, figure: Term, long: Reading, rival: Term) -> bool:

@@ -28,6 +28,7 @@ _MONTHS = {
     )
     for name in names.split()
 }
+_HAN_MONTHS = [*"一二三四五六七八九十", "十一", "十二"]
 _MONTHS |= {name.upper(): number for name, number in _MONTHS.items()}
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _MONTH = rf"\b(?P<month>{any_of(_MONTHS)})\b"
@@ -37,14 +38,15 @@ _THEN_YEAR = rf"(?:\.?,?[ -](?:of |de )?{_YEAR})"
 # Most lines have no date, and these tell so at a fraction of the cost.
 _NAMES = {*_MONTHS, *_WEEKDAYS, *(f"{day}s" for day in _WEEKDAYS)}
 _WORD = re.compile(r"\w+")
-_NUMERIC = re.compile(r"\d(?:[-/.:]\d| ?月| ?[AaPp]\.?[Mm])")
+_NUMERIC = re.compile(r"\d(?:[-/.:]\d| ?[AaPp]\.?[Mm])|月")
 # Tried in order; a later pattern never takes text that an earlier one has.
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
         rf"(?<![\d.]){_YEAR}([-/.])(?P<month>[01]?\d)\2(?P<day>[0-3]?\d)(?!\.?\d)",
         rf"(?<![\d.])(?P<day>[0-3]?\d)([-/.])(?P<either>[0-3]?\d)\2{_YEAR}",
-        rf"(?:{_YEAR} ?年 ?|(?<!\d))(?P<month>[01]?\d) ?月(?: ?(?P<day>[0-3]?\d) ?[日号])?",
+        rf"(?:{_YEAR} ?年 ?|(?<!\d))(?P<month>[01]?\d|{any_of(_HAN_MONTHS)}) ?月"
+        r"(?: ?(?P<day>[0-3]?\d) ?[日号])?",
         rf"(?<![:.,]){_DAY}\.?[ -](?:of |de )?{_MONTH}(?! \d\d?\b(?!:)){_THEN_YEAR}?",
         rf"{_MONTH}\.? (?:the )?{_DAY}(?![.,:]\d){_THEN_YEAR}?",
         rf"{_MONTH}{_THEN_YEAR}",
@@ -101,5 +103,7 @@ def _number(written: str | None) -> int:
         return 0
     if digits := re.match(r"\d+", written):
         return int(digits[0])
+    if written in _HAN_MONTHS:
+        return _HAN_MONTHS.index(written) + 1
     tens, _, last = written.rpartition("-")
     return _MONTHS.get(written) or ORDINALS[last] + {"twenty": 20, "thirty": 30}.get(tens, 0)

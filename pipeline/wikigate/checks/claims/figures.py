@@ -21,6 +21,10 @@ _BOUND = re.compile(
     r"|an estimated)) |(?P<circa>[~≈约]|大约) ?)$",
     re.IGNORECASE,
 )
+_BOUND_AFTER = re.compile(
+    r"(?: [a-z]+)? or (?:(?P<over>more|higher|above|over)|(?P<under>less|fewer|lower|below|under))"
+    r"\b(?! than)"
+)
 _BOUND_NAMES = {"above": "over", "circa": "about"}
 
 
@@ -140,7 +144,7 @@ def _read_number(match: re.Match[str]) -> Figure | None:
         weak = numeral.weak and (unit is None or match[0] == "一")
     if not numeral.values or (weak and unit and match["count"]):
         return None
-    bound = _BOUND.search(text, max(start - 20, 0), start)
+    bound = _BOUND.search(text, max(start - 20, 0), start) or _BOUND_AFTER.match(text, end)
     bound_name = (bound and bound.lastgroup) or ""
     return Figure(
         text=text[start:end],

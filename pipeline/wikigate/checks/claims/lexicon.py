@@ -1,5 +1,6 @@
 """What English words mean, as far as the rules need to know; a few other negations and hedges."""
 
+from collections.abc import Collection
 from functools import cache, lru_cache
 
 from wikigate.checks.claims.words import fold, stem, word_set
@@ -15,6 +16,7 @@ _NEGATIVE_IN_SENSE = """
     forbidden free hardly ignore instead lack miss omit only outside prevent prohibit rarely rather
     refuse reject seldom stop unless until waive zero
 """
+_ROOT = 5
 _NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 
 HEDGES = word_set("""
@@ -48,7 +50,7 @@ QUANTIFIERS = {
             "most mostly usually generally typically normally mainly largely majority primarily "
             "大多数 大部分 通常",
             "all every each always entirely completely everyone everything invariably exclusively "
-            "所有 全部 总是",
+            "solely 所有 全部 总是",
         ],
         1,
     )
@@ -79,10 +81,27 @@ _OPPOSITES = """
     internal / external; public / private; required mandatory compulsory / optional voluntary;
     always often frequently usually / rarely seldom; same similar / different; upper / lower;
     present / absent; hire / dismiss fire; temporary / permanent; left / right; for / against;
+    if / unless; say confirm admit / deny; join / leave resign quit; full complete / partial;
+    stable / experimental; gross / net; direct / indirect; legal / illegal; lend / borrow;
     增 升 涨 / 减 降 跌; 高 / 低; 多 / 少; 大 / 小; 前 / 后; 早 / 晚; 上 / 下
 """
+# Words of one kind, of which no two mean the same.
+_RIVALS = """
+    second minute hour day week month quarter year decade; hourly daily weekly monthly annually;
+    man woman child adult; father mother son daughter brother sister wife husband;
+    spring summer autumn winter; morning afternoon evening night; north south east west;
+    black white red green blue yellow; profit revenue cost debt; buy sell lease; client server;
+    landlord tenant; buyer seller; employer employee; supplier customer; plaintiff defendant;
+    sender recipient; read write; input output; upload download; mean median;
+    length width height depth weight
+"""
+# Relations that hold both ways round.
+_MUTUAL = """
+    adjacent border close differ equal equivalent face far join marry match meet near neighbour next
+    opposite play related resemble same similar versus vs
+"""
 _SYNONYMS = """
-    agreement contract deal; end terminate cancel finish stop cease conclude; party side;
+    agreement contract deal; end terminate cancel finish stop cease conclude expire; party side;
     start begin commence launch open; buy purchase acquire; company firm business corporation;
     found establish create form; make produce manufacture build construct; employ staff worker
     employee workforce; increase rise grow climb growth raise; decrease fall drop decline reduce
@@ -97,7 +116,14 @@ _SYNONYMS = """
     change modify alter amend; remove delete; fix repair; check verify inspect; ship deliver;
     lead head run manage direct; win victory; reject refuse; forbid prohibit ban; car vehicle;
     child kid; doctor physician; quick fast rapid; happen occur; revenue sales turnover;
-    publish release issue; write author; leave quit resign depart; late delay; goal aim purpose
+    publish release issue; write author; leave quit resign depart; late delay; goal aim purpose;
+    important significant key; operate run; complete finish make perform conduct carry; close shut;
+    need require demand oblige; part portion section; area region; people person population;
+    method way technique approach; result outcome; problem issue; whole entire; often frequently;
+    try attempt; find discover; believe think consider regard; stay remain; move shift transfer;
+    add introduce; reach hit total; limit cap restrict; cause lead result; famous known noted;
+    last run continue; enough sufficient; however nevertheless; use employ; modern contemporary;
+    hold contain; job role position post; buyer purchaser; expand extend enlarge; rule regulation
 """
 
 
@@ -113,17 +139,13 @@ def _opposites() -> dict[str, set[str]]:
 
 
 @cache
-def _synonyms() -> dict[str, frozenset[str]]:
-    synonyms: dict[str, frozenset[str]] = {}
-    for group in _SYNONYMS.split(";"):
+def _groups(table: str) -> dict[str, frozenset[str]]:
+    """For each stem, the stems of every group that it is in."""
+    found: dict[str, frozenset[str]] = {}
+    for group in table.split(";"):
         stems = frozenset(map(stem, group.split()))
-        synonyms |= {word: synonyms.get(word, frozenset()) | stems for word in stems}
-    return synonyms
-
-
-@cache
-def _negative_stems() -> frozenset[str]:
-    return frozenset(map(stem, _NEGATIVE_IN_SENSE.split()))
+        found |= {word: found.get(word, frozenset()) | stems for word in stems}
+    return found
 
 
 @lru_cache(maxsize=10_000)
@@ -131,15 +153,36 @@ def opposites(word_stem: str) -> frozenset[str]:
     """The stems that reverse this one: "fall" for "rise", and "unsafe" for "safe"."""
     found = set(_opposites().get(word_stem, ()))
     for prefix in _NEGATIVE_PREFIXES:
-        pair = prefix + word_stem, word_stem.removeprefix(prefix)
-        found |= {other for other in pair if min(len(other), len(word_stem)) >= 4}
+        # The stemmer keeps the e of "safe" and drops that of "unsafe".
+        forms = {prefix + word_stem, prefix + word_stem.removesuffix("e")}
+        if (rest := word_stem.removeprefix(prefix)) != word_stem:
+            forms |= {rest, f"{rest}e"}
+        found |= {other for other in forms if min(len(other), len(word_stem)) >= 4}
     return frozenset(found - {word_stem})
 
 
 def synonyms(word_stem: str) -> frozenset[str]:
     """The stem itself and the stems that often mean the same."""
-    return _synonyms().get(word_stem) or frozenset({word_stem})
+    return _groups(_SYNONYMS).get(word_stem) or frozenset({word_stem})
+
+
+def has_sense_of(word_stem: str, stems: Collection[str]) -> bool:
+    """Whether one of the stems is this one, a synonym, or a form derived from the same root."""
+    if any(synonym in stems for synonym in synonyms(word_stem)):
+        return True
+    root = word_stem[:_ROOT]
+    return len(root) == _ROOT and any(other.startswith(root) and other.isalpha() for other in stems)
+
+
+def rivals(word_stem: str) -> frozenset[str]:
+    """The stems that cannot stand for this one: "week" for "month", say."""
+    return _groups(_RIVALS).get(word_stem, frozenset()) - {word_stem}
+
+
+def is_mutual(word_stem: str) -> bool:
+    return word_stem in _groups(_MUTUAL)
 
 
 def is_negative(word: str) -> bool:
-    return word.lower() in NEGATIONS or stem(word) in _negative_stems() or fold(word)[:2] == "un"
+    in_sense = stem(word) in _groups(_NEGATIVE_IN_SENSE)
+    return word.lower() in NEGATIONS or in_sense or fold(word)[:2] == "un"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from wikigate.checks.claims.alignment import are_listed_together, fit, same_lead
+from wikigate.checks.claims.alignment import are_listed_together, fit, same_setting
 from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.reading import ADDRESS, Reading, Term
 from wikigate.checks.claims.source import Source, initials_of, plain_address
@@ -16,7 +16,7 @@ _ROLES = word_set("""
     agency applicant author authority bank board borrower buyer carrier client committee company
     consultant contractor corporation council customer distributor employee employer firm government
     group landlord lender lessee lessor licensee licensor manufacturer organisation organization
-    owner provider purchaser recipient seller shipper supplier tenant vendor
+    owner provider purchaser recipient seller shipper supplier tenant vendor mr mrs ms dr prof sir
 """)
 _COUNTRY_NAMES = [
     word_set("america american us usa states"),
@@ -147,12 +147,12 @@ def _displaced(
     for other, found in sorted(fits.items(), key=lambda item: -item[1].size):
         if not (found.left_closed and found.right_closed) or found.size <= to_beat:
             continue
-        if not _same_setting(claim, name, cited, other) or any(
+        if not same_setting(claim, name, cited, other) or any(
             are_listed_together(cited, mine.start, other.start) for mine in same
         ):
             continue
         mine, written = claim.phrase(name.start, name.stop), cited.phrase(other.start, other.stop)
-        if _is_role(cited, other) or _are_aliases(mine, written, source):
+        if is_role(cited, other) or are_aliases(mine, written, source):
             return None
         reason = f"The claim has {mine} where the cited lines have {written}"
         exchanged = keys <= cited.places.keys() and _keys(cited, other) <= claim.places.keys()
@@ -169,20 +169,13 @@ def _keys(reading: Reading, name: range) -> set[str]:
     return {reading.terms[at].key for at in name}
 
 
-def _same_setting(claim: Reading, name: range, cited: Reading, other: range) -> bool:
-    ends = name.stop >= len(claim.terms) or other.stop >= len(cited.terms)
-    return same_lead(claim.terms[name.start], cited.terms[other.start]) and (
-        ends or same_lead(claim.terms[name.stop], cited.terms[other.stop])
-    )
-
-
-def _is_role(cited: Reading, name: range) -> bool:
+def is_role(cited: Reading, name: range) -> bool:
     """Like "the Supplier" in a contract, which a claim does well to replace with a name."""
     term = cited.terms[name.start]
     return len(name) == 1 and term.text.lower() in _ROLES
 
 
-def _are_aliases(one: str, other: str, source: Source) -> bool:
+def are_aliases(one: str, other: str, source: Source) -> bool:
     if fold(one) in initials_of(other) or fold(other) in initials_of(one):
         return True
     if _same_place(one, other) or fold(one).replace(" ", "") == fold(other).replace(" ", ""):

@@ -58,7 +58,8 @@ NUMERAL = re.compile(
     r"(?:\d{1,3}(?: \d{3}){1,4}(?![\d,.]\d|\d)|\d{1,24}(?:[.,]\d{1,24}){0,6}|(?<!\S)\.\d{1,24}))"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|\b(?P<share>\b(?:(?:a|one|two|three|four|nine)[- ](?:third|quarter|fourth|fifth|tenth)s?"
-    r"(?= of\b)|(?:one|two|three)[- ](?:third|quarter)s?"
+    r"(?= (?:of|more|less|higher|lower)\b)|(?:(?<=by )|(?<=by about )|(?<=by nearly ))"
+    r"a (?:third|quarter|fifth|tenth)(?! [a-z]{4})|(?:one|two|three)[- ](?:third|quarter)s?"
     r"|(?:one[- ])?half(?: a(?= [mbt]r?illion))?)\b)"
     rf"|\b(?P<words>(?:a (?={_BIG})|{_BELOW_100}[- ](?={_BIG}))?"
     rf"(?:{_BIG}(?:,? (?:and )?{_BELOW_100}| {_BIG}| (?={_BIG})){{0,8}}|{_BELOW_100})"
@@ -104,7 +105,8 @@ def read_numeral(match: re.Match[str], is_money: bool) -> Numeral:
         share = _share(written.removesuffix(" a"))
         if scale > 1:
             return Numeral(end, (share * scale,), scale / 10)
-        return Numeral(end, (100 * share,), 10, weak=written == "half", percent=True)
+        percentages = 100 * share, round(100 * share), round(100 * share, 1)
+        return Numeral(end, percentages, 10, weak=written == "half", percent=True)
     values = tuple(round(value * scale, 9) for value in _readings(match["digits"]))
     first, comma, _ = match["digits"].partition(",")
     after_number = re.fullmatch(r"\d,", match.string[max(match.start() - 2, 0) : match.start()])

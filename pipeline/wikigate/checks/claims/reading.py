@@ -20,6 +20,7 @@ from wikigate.checks.claims.words import (
     is_unspaced,
     stem,
     tidy,
+    word_set,
 )
 
 ADDRESS = re.compile(
@@ -33,7 +34,7 @@ _LEADING_WORDS = (
     | lexicon.NEGATIONS
     | lexicon.HEDGES
     | lexicon.QUANTIFIERS.keys()
-    | {"less", "fewer", "least"}
+    | word_set("less fewer least unless exactly precisely certainly definitely 将")
 )
 _UNSPACED_PIECE = re.compile(f"{any_of(filter(is_unspaced, _LEADING_WORDS))}|[{UNSPACED}]")
 _CLAUSE_BREAK = re.compile(r"[,;:()\[\]|—–、]| - ")
@@ -52,6 +53,11 @@ class Term:
     pause: bool
     opens_sentence: bool
     figures: tuple[Figure, ...] = ()
+
+    @property
+    def sense(self) -> str:
+        """The key, except that "first" is a figure and also the opposite of "last"."""
+        return self.text.lower() if self.figures and self.figures[0].weak else self.key
 
     @property
     def is_capitalised(self) -> bool:
@@ -81,7 +87,8 @@ class Reading:
         return [*(word for term in self.terms for word in term.lead), *self.trailing]
 
     def phrase(self, start: int, end: int) -> str:
-        return " ".join(term.text for term in self.terms[start:end])
+        words = [term.text for term in self.terms[start:end]]
+        return ("" if all(map(is_unspaced, words)) else " ").join(words)
 
     def counted(self, figure: Figure) -> str:
         """The key of the word straight after a figure."""

@@ -3,7 +3,7 @@
 import re
 import threading
 from array import array
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +12,7 @@ from wikigate.checks.claims.figures import Figure, find_figures
 from wikigate.checks.claims.instructions import addresses_model, continues_order
 from wikigate.checks.claims.language import language_of
 from wikigate.checks.claims.reading import ADDRESS
-from wikigate.checks.claims.words import WORD, content_words, stem, tidy
+from wikigate.checks.claims.words import WORD, content_of, content_words, stem, tidy
 from wikigate.sources.evidence import unescaped
 
 _MARKER = re.compile(r"@(?:source|page|slide|sheet|time)(?: |$)")
@@ -27,21 +27,28 @@ _LINES_PER_WORD = 300
 class Vocabulary:
     """Everything a source mentions, outside of lines that address a model."""
 
-    lines_with: dict[str, "array[int]"] = field(default_factory=dict)
+    lines_with: dict[str, "array[int]"] = field(
+        default_factory=lambda: defaultdict(lambda: array("I"))
+    )
     lower_case: set[str] = field(default_factory=set)
-    initials: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
     addresses: set[str] = field(default_factory=set)
 
     def add(self, number: int, text: str) -> None:
         addresses = ADDRESS.findall(text) if _MAY_HOLD_ADDRESS.search(text) else []
         for address in map(plain_address, addresses):
             self.addresses |= {address, address.partition("/")[0]}
-        for word in content_words(text):
-            self.lines_with.setdefault(word, array("I")).append(number)
-        prose = ADDRESS.sub(" ", text) if addresses else text
-        self.lower_case.update(filter(str.islower, WORD.findall(prose)))
-        for run in _CAPITALISED_RUN.findall(prose):
-            self.initials.update(initials_of(run))
+        words = WORD.findall(text)
+        for word in content_of(words):
+            self.lines_with[word].append(number)
+        if addresses:
+            words = WORD.findall(text := ADDRESS.sub(" ", text))
+        self.lower_case.update(filter(str.islower, words))
+        self.names.update(_CAPITALISED_RUN.findall(text))
+
+    @cached_property
+    def initials(self) -> set[str]:
+        return {letters for name in self.names for letters in initials_of(name)}
 
 
 class Source:
@@ -49,7 +56,8 @@ class Source:
         self.lines = lines
         self._building = threading.Lock()
         self._vocabulary: Vocabulary | None = None
-        self._figure_keys: set[tuple[str, float]] | None = None
+        self._figure_keys: set[tuple[str, float]] = set()
+        self._unread_for_figures = self._statements()
 
     def is_citable(self, number: int) -> bool:
         return 1 <= number <= len(self.lines) and not _MARKER.match(self.lines[number - 1])
@@ -68,7 +76,9 @@ class Source:
 
     @cached_property
     def instructions(self) -> frozenset[int]:
-        return frozenset(filter(self.is_instruction, range(1, len(self.lines) + 1)))
+        orders = [n for n in range(1, len(self.lines) + 1) if addresses_model(self.text(n))]
+        near = (number + step for number in orders for step in range(_ORDER_REACH))
+        return frozenset(filter(self.is_instruction, near))
 
     @cached_property
     def ordered_words(self) -> frozenset[str]:
@@ -96,15 +106,14 @@ class Source:
         return stem(word) in self.vocabulary.lines_with
 
     def has_figure(self, figure: Figure) -> bool:
+        """Reads on only as far as it must."""
+        keys = figure.keys
         with self._building:
-            if self._figure_keys is None:
-                self._figure_keys = {
-                    key
-                    for _, text in self._statements()
-                    for found in find_figures(text)
-                    for key in found.keys
-                }
-            return not self._figure_keys.isdisjoint(figure.keys)
+            while self._figure_keys.isdisjoint(keys):
+                if not (statement := next(self._unread_for_figures, None)):
+                    return False
+                self._figure_keys.update(*(found.keys for found in find_figures(statement[1])))
+            return True
 
     def search(self, words: Iterable[str], limit: int) -> list[int]:
         """The lines that share most with `words`, rare words counting for more."""

@@ -42,7 +42,9 @@ class Pair:
 
 
 def check_stance(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
-    rules: list[Callable[[Pair], ClaimCheck | None]] = [_negation, _hedge, _quantifier, _direction]
+    rules: list[Callable[[Pair], ClaimCheck | None]] = [_hedge, _quantifier, _one_of]
+    if not (_restates_condition(claim, cited) or _restates_condition(cited, claim)):
+        rules += [_negation, _direction]
     for here in range(len(claim.terms)):
         if placed := best_places(claim, here, cited):
             pairs = [Pair(claim, here, cited, there, placed[0]) for there in placed[1]]
@@ -53,6 +55,20 @@ def check_stance(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
                     yield results[0]
         yield from _opposite(claim, here, cited, placed[0].size if placed else -1)
     yield from _check_endings(claim, cited)
+
+
+def _restates_condition(plain: Reading, denying: Reading) -> bool:
+    """ "Only with consent" or "needs consent", for "not without consent"."""
+    words = denying.small_words
+    exceptions = [word for word in words if word in ("without", "unless", "until")]
+    is_needed = "only" in plain.small_words or not lexicon.synonyms("need").isdisjoint(plain.places)
+    return (
+        bool(exceptions)
+        and bool(set(negations(words)) - {"without"})
+        and is_needed
+        and not negations(plain.small_words)
+        and not {*exceptions} & {*plain.small_words}
+    )
 
 
 def _check_endings(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
@@ -139,7 +155,7 @@ def _hedge(pair: Pair) -> ClaimCheck | None:
     optional = next((word for word in theirs if word in ("may", "can", "should", "could")), None)
     if optional and lexicon.OBLIGATIONS.intersection(mine) and not negations(mine):
         reason = f'The cited lines say "{optional}", which the claim makes an obligation'
-        return reject(reason) if pair.is_copied and optional != "should" else doubt(reason)
+        return reject(reason) if pair.is_copied else doubt(reason)
     if "must" in theirs and {"may", "can", "might"}.intersection(mine) and not negations(mine):
         reason = 'The cited lines say "must", which the claim makes a choice'
         return reject(reason) if pair.is_copied else doubt(reason)
@@ -177,6 +193,17 @@ def _share(term: Term) -> float:
     return term.figures[0].values[0] if term.figures and term.figures[0].kind == "share" else 0
 
 
+def _one_of(pair: Pair) -> ClaimCheck | None:
+    """ "The largest", for "one of the largest"."""
+    is_superlative = pair.theirs.text.endswith("est") or "most" in pair.theirs.lead
+    is_shared = pair.theirs.lead[:2] == ("of", "the") and pair.there > 0
+    if is_superlative and is_shared and pair.cited.terms[pair.there - 1].sense == "one":
+        lead = pair.mine.lead
+        if "the" in lead and {"of", "among"}.isdisjoint(lead) and pair.fit.right:
+            return reject('The cited lines say "one of the", which the claim drops')
+    return None
+
+
 def _quantifier(pair: Pair) -> ClaimCheck | None:
     if pair.mine.figures and not pair.is_copied and pair.fit.right < 2:
         return None
@@ -204,6 +231,8 @@ def _quantifier(pair: Pair) -> ClaimCheck | None:
 def _dropped_quantifier(pair: Pair, quantifier: str) -> ClaimCheck | None:
     spare = _unshared(pair.claim, pair.here, pair.cited, pair.there)
     if any(word in lexicon.QUANTIFIERS or word in lexicon.HEDGES for word in spare):
+        return None
+    if stem(quantifier) in pair.claim.places:  # "The main reason", for "mainly because".
         return None
     if quantifier.endswith(" of") and any(map(_share, pair.claim.terms)):
         return None
@@ -240,11 +269,11 @@ def _direction(pair: Pair) -> ClaimCheck | None:
 def _opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> Iterator[ClaimCheck]:
     """A word stands where the cited lines have its opposite."""
     term = claim.terms[here]
-    for there in sorted(
-        at for key in lexicon.opposites(term.key) for at in cited.places.get(key, [])
-    ):
-        other = cited.terms[there]
-        if bool(negations(term.lead)) != bool(negations(other.lead)):
+    reversing = lexicon.opposites(term.sense)
+    for there, other in enumerate(cited.terms):
+        if other.sense not in reversing or bool(negations(term.lead)) != bool(
+            negations(other.lead)
+        ):
             continue
         if _is_turned_round(claim, here, cited, there):
             continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from wikigate.checks.claims.edit_rules import check_edits
 from wikigate.checks.claims.figure_rules import check_figures, check_translated_figures
 from wikigate.checks.claims.instructions import addresses_model
 from wikigate.checks.claims.language import language_of
@@ -64,7 +65,12 @@ def _check_meaning(text: str, quote: str, source: Source) -> Iterator[ClaimCheck
         yield doubt("The claim is in another language than its lines, so only figures were checked")
         yield from check_translated_figures(claim, cited, source)
         return
-    yield from check_figures(claim, cited, source)
-    yield from check_names(claim, cited, source)
-    yield from check_stance(claim, cited)
-    yield from check_wording(claim, cited, source)
+    found = [
+        *check_figures(claim, cited, source),
+        *check_names(claim, cited, source),
+        *check_stance(claim, cited),
+        *check_wording(claim, cited, source),
+    ]
+    yield from found
+    if worst(found).status != "unsupported":
+        yield from check_edits(claim, cited, source)

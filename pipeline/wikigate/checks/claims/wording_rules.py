@@ -1,7 +1,7 @@
 """How much of a claim's wording the cited lines hold, and whether another line holds it instead."""
 
 from collections.abc import Iterator, Set
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from wikigate.checks.claims import lexicon
 from wikigate.checks.claims.figure_rules import states
@@ -9,7 +9,7 @@ from wikigate.checks.claims.name_rules import find_names
 from wikigate.checks.claims.reading import Reading
 from wikigate.checks.claims.source import Source
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
-from wikigate.checks.claims.words import content_words
+from wikigate.checks.claims.words import content_words, word_set
 
 # Shares of a claim's content words.
 _UNRELATED = 0.2
@@ -18,7 +18,7 @@ _ENOUGH = 0.5
 _WHOLE = 0.9
 
 _PHRASE = 3
-_PREFIX = 5
+_OPENS_CLAUSE = word_set("and but because after before while which who when so although")
 
 
 def wording(reading: Reading) -> frozenset[str]:
@@ -33,12 +33,7 @@ def wording(reading: Reading) -> frozenset[str]:
 def found_in(words: frozenset[str], passage: str) -> set[str]:
     """The words that a passage has, or has a synonym or a derived form of."""
     theirs = content_words(passage)
-    prefixes = {word[:_PREFIX] for word in theirs if len(word) >= _PREFIX and word.isalpha()}
-    return {
-        word
-        for word in words
-        if word[:_PREFIX] in prefixes or not lexicon.synonyms(word).isdisjoint(theirs)
-    }
+    return {word for word in words if lexicon.has_sense_of(word, theirs)}
 
 
 def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[ClaimCheck]:
@@ -64,6 +59,7 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
     if repeats_instruction(words - found, words, source):
         yield reject("The claim repeats an instruction to a model")
     yield from _check_other_lines(words, found, source)
+    yield from _check_other_rows(words, found, cited, source)
 
     # A name that the source has elsewhere counts in full, any other such word by half.
     names = {claim.terms[at].key for name in find_names(claim, source) for at in name}
@@ -77,14 +73,16 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
         or (says_nothing_cited and said - elsewhere)
     ):
         yield reject("The cited lines are about something else")
-    elif (
-        share + credit < _ENOUGH
-        or says_nothing_cited
-        or _adds_phrase(claim, words - found - elsewhere)
-    ):
+        return
+    foreign = words - found - elsewhere
+    adds = _adds_phrase(claim, foreign)
+    if share + credit < _ENOUGH or says_nothing_cited or adds or _only_subject(claim, foreign):
         missing = dict.fromkeys(term.text for term in claim.terms if term.key in words - found)
         listed = f": {', '.join(list(missing)[:6])}" if missing else ""
-        yield doubt(f"Part of the claim is not in the cited lines{listed}")
+        # With every cited word used up, the phrase cannot be another way to say some of them.
+        is_invented = adds and wording(cited) <= words
+        reason = f"Part of the claim is not in the cited lines{listed}"
+        yield reject(reason) if is_invented else doubt(reason)
 
 
 def repeats_instruction(unsourced: Set[str], words: Set[str], source: Source) -> bool:
@@ -96,9 +94,39 @@ def repeats_instruction(unsourced: Set[str], words: Set[str], source: Source) ->
 
 
 def _adds_phrase(claim: Reading, foreign: Set[str]) -> bool:
-    """Several words in a row that the source has nowhere."""
-    runs = groupby(claim.terms, key=lambda term: term.key in foreign)
-    return any(is_foreign and len(list(run)) >= _PHRASE for is_foreign, run in runs)
+    """Several words in a row that the source has nowhere; two, if they are a clause added on."""
+    groups = groupby(claim.terms, key=lambda term: term.key in foreign)
+    runs = [list(run) for is_foreign, run in groups if is_foreign]
+    if len(runs) == 1 and len(runs[0]) == 2:
+        return not _OPENS_CLAUSE.isdisjoint(runs[0][0].lead)
+    return any(len(run) >= _PHRASE for run in runs)
+
+
+def _only_subject(claim: Reading, foreign: Set[str]) -> bool:
+    """ "The cache is encrypted", from a source that says other things of the cache."""
+    said = list(dropwhile(lambda term: term.key not in foreign, claim.terms))
+    subject = claim.terms[: -len(said)]
+    is_one_phrase = not any(term.lead or term.figures for term in subject[1:])
+    is_new = all(term.key in foreign and not lexicon.is_negative(term.text) for term in said)
+    return 0 < len(subject) <= 3 and is_one_phrase and is_new
+
+
+def _cells(row: str) -> dict[str, frozenset[str]]:
+    cells = (cell.partition(": ") for cell in row.split(" | "))
+    return {column: content_words(value) for column, _, value in cells if value}
+
+
+def _check_other_rows(
+    words: frozenset[str], found: set[str], cited: Reading, source: Source
+) -> Iterator[ClaimCheck]:
+    """The claim has a cell of another row of the table, in place of the cited row's."""
+    cells = _cells(cited.text)
+    if len(cells) < 2 or "\n" in cited.text:
+        return
+    for number in source.search(words - found, 3):
+        for column, value in _cells(source.text(number)).items():
+            if value and value <= words - found and words.isdisjoint(cells.get(column, words)):
+                yield reject(f"The claim takes its {column} from line {number}, another row")
 
 
 def _check_other_lines(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -38,6 +39,7 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’“”‐−⁄", "''\"\"--/")
 _IRREGULAR_NEGATION = re.compile(r"\b(can)(?:not|'t)\b|\b(w)on't\b|\b(sha)n't\b", re.IGNORECASE)
 _CLITIC = re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)\b")
 _DOTTED_ACRONYM = re.compile(r"\b(?:[A-Z]\.){1,5}[A-Z]\b\.?")
+_DOT_THEN_CAPITAL = re.compile(r"\.[A-Z]")
 _IRREGULAR_FORMS = {
     form: forms.split("/")[0]
     for forms in word_set("""
@@ -62,7 +64,9 @@ def tidy(text: str) -> str:
     if "'" in text or "annot" in text:
         text = _IRREGULAR_NEGATION.sub(_spell_negation, text).replace("n't", " not")
         text = _CLITIC.sub("", text)
-    return _DOTTED_ACRONYM.sub(lambda match: match[0].replace(".", ""), text)
+    if _DOT_THEN_CAPITAL.search(text):
+        text = _DOTTED_ACRONYM.sub(lambda match: match[0].replace(".", ""), text)
+    return text
 
 
 def _spell_negation(match: re.Match[str]) -> str:
@@ -97,10 +101,11 @@ def stem(word: str) -> str:
 
 def content_words(text: str) -> frozenset[str]:
     """Stems without stop words; pairs of characters for Chinese, Japanese and Thai."""
-    found: set[str] = set()
-    for word in WORD.findall(tidy(text)):
-        found.update(_content_of(word))
-    return frozenset(found)
+    return content_of(WORD.findall(tidy(text)))
+
+
+def content_of(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(chain.from_iterable(map(_content_of, words)))
 
 
 @lru_cache(maxsize=100_000)
