@@ -167,6 +167,7 @@ def speed(options: argparse.Namespace, scratch: Path) -> None:
             assert not (await client.call_tool(tool, arguments)).is_error
             return time.process_time() - before
 
+    command_seconds(program, "search", query, "--wiki", large_wiki(1, scratch / "warm-up"))
     for size in (100, 10_000):
         folder = large_wiki(size, scratch / str(size))
         cold = command_seconds(program, "search", query, "--wiki", folder)
@@ -174,7 +175,7 @@ def speed(options: argparse.Namespace, scratch: Path) -> None:
         wiki = Wiki.open(folder)
         jobs = {
             "list": (["read"], wiki.list, {}),
-            "read": (["read", "0/7.md"], lambda w=wiki: w.get("0/7.md"), {"name": "0/7.md"}),
+            "read": (["read", "0/7.md"], lambda w=wiki: w.get("0/7.md"), {"path": "0/7.md"}),
             "search": (["search", query], lambda w=wiki: w.search(query), {"query": query}),
             "ask": (
                 ["ask", question, "--model", "offline"],
@@ -225,6 +226,9 @@ def main() -> None:
         if not options.embeddings:
             os.environ["XDG_CACHE_HOME"] = scratch
         os.environ["WIKIGATE_QUESTION_LOG"] = "off"
+        # Commands run from bytecode, as they do once installed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
         jobs[options.job](options, Path(scratch))
 
 

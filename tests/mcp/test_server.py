@@ -7,8 +7,8 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
+from tests.support.reading import ON_TIME, bundle, fill
 from tests.support.team import NORTHWIND, page, wikigate
-from tests.support.wikis import ON_TIME, bundle, fill
 from wikigate import Wiki
 from wikigate.cli.arguments import parser
 from wikigate.errors import RefusedError, UsageError

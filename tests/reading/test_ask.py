@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.model import Reply
+from tests.support.reading import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, bundle, fill, note
+from tests.support.reading import private_log as private_log
 from tests.support.team import MEMO, NORTHWIND
-from tests.support.wikis import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, bundle, fill, note
-from tests.support.wikis import private_log as private_log
 from wikigate import Wiki
 from wikigate.reading.library import open_wiki
 from wikigate.reading.question_log import read_questions

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from tests.support.reading import bundle, note
 from tests.support.team import NORTHWIND, Team, wikigate
-from tests.support.wikis import bundle, note
 from wikigate import Wiki
 from wikigate.errors import RefusedError, ServiceError, UsageError
 from wikigate.reading.browsing import NotFoundError

@@ -1,12 +1,13 @@
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tests.support.reading import bundle, note
 from tests.support.team import NORTHWIND, wikigate
-from tests.support.wikis import bundle, note
 from wikigate import Wiki
 from wikigate.wiki.page import Page
 
@@ -72,6 +73,7 @@ def test_filters_apply_before_the_limit_and_deprecated_pages_stay_out(wiki):
 
 
 def test_only_changed_pages_are_read_again(wiki, tmp_path, monkeypatch):
+    time.sleep(0.05)  # Files that are newer than one tick of the clock are always read.
     wiki.search("x")
     read, original = [], Page.read
     monkeypatch.setattr(Page, "read", lambda *given: read.append(given[1]) or original(*given))
@@ -93,6 +95,7 @@ def test_evidence_is_searched_on_request_and_snippets_hold_no_markup(team):
 
 def test_a_warm_search_loads_no_parser_or_validator(team):
     team.write({NORTHWIND: note("It has lorries.")})
+    time.sleep(0.05)
     wikigate("search", "lorries", "--wiki", team.root)
     command = [sys.executable, "-X", "importtime", "-m", "wikigate", "search", "lorries"]
     done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=team.root)

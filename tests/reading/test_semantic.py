@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.support.wikis import bundle, note
+from tests.support.reading import bundle, note
 from wikigate import Wiki
 from wikigate.errors import ServiceError, UsageError
 

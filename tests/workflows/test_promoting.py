@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from tests.support.reading import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, TWO_PARTS, fill
+from tests.support.reading import private_log as private_log
 from tests.support.team import NORTHWIND, page
-from tests.support.wikis import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, TWO_PARTS, fill
-from tests.support.wikis import private_log as private_log
 
 PAGE = "wiki/syntheses/deliveries-and-depot.md"
 OFFLINE = "--model", "offline"

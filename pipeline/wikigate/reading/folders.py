@@ -1,9 +1,11 @@
 """A folder as it was when it was opened for reading."""
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
+from wikigate.checks.lint.store import is_settled
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.snapshot import FolderSnapshot
 
@@ -19,13 +21,20 @@ class ReadFolder(FolderSnapshot):
 
     def files(self, folder: str) -> dict[str, str]:
         if folder not in self._listings:
-            self._listings[folder] = super().files(folder)
+            now = time.time_ns()
+            files = self._listings[folder] = super().files(folder)
+            # A file that was written just now may change again without a new stamp, so its version
+            # is not repeated. The first digits of the time spare the others that test.
+            lately, since = (f":{moment // 10**10}" for moment in (now, now - 10**10))
+            for path, stamp in files.items():
+                if (lately in stamp or since in stamp) and not is_settled(stamp, now):
+                    files[path] = f"{stamp} as of {now}"
         return dict(self._listings[folder])
 
     def version(self, folder: str) -> str:
         if folder not in self._versions:
             files = self.files(folder)
-            self._versions[folder] = short_hash(*files, *files.values(), length=32)
+            self._versions[folder] = short_hash("\0".join([*files, *files.values()]), length=32)
         return self._versions[folder]
 
     def read(self, path: str) -> bytes | None:
