@@ -23,6 +23,7 @@ REFUSALS = [
     ("a.mp3", b"ID3", "transcript"),
     ("a\nb.md", "Text.", "line break"),
     ("a.csv", 'a,b\n1,"open\n2,x\n3,y\n', "opened on line 2"),
+    ("a.csv", 'a,b\n5" pipe,x\n1,"open\n2,x', "opened on line 3"),
     ("a.html", "<div>" * 3000, "levels of nested markup"),
     ("a.html", "<b>x" * 3000, "nested too deeply"),
 ]
@@ -42,6 +43,7 @@ def test_refusal_names_the_file_and_the_cause(name, content, cause):
         ("UNPACKED_BYTES", "book.xlsx"),
         ("PART_BYTES", "grid.docx"),
         ("ELEMENTS", "grid.odt"),
+        ("HTML_ELEMENTS", "report.md"),
         ("PAGES", "grid.pdf"),
         ("PAGES", "deck.pptx"),
         ("CELLS", "book.xlsx"),

@@ -65,6 +65,12 @@ class Document:
         if count:
             self._left_out[what] += count
 
+    def take_notes(self, other: "Document") -> None:
+        """Adopt what another process noted while it read a part of this file."""
+        self.secrets |= other.secrets
+        self._warnings |= other._warnings
+        self._left_out += other._left_out
+
     def redacted(self, text: str) -> str:
         """Readers call this before parsing markup that could break a secret up."""
         kinds = find_secrets(text)
@@ -78,7 +84,10 @@ class Document:
 
     def lines(self) -> list[str]:
         # Redacted as one text, because a private key may run over many blocks.
-        texts = self.redacted("\0".join(self._texts)).split("\0")
+        texts = self._texts
+        batches = (texts[start : start + 11_000] for start in range(0, len(texts), 10_000))
+        if any(find_secrets("\0".join(batch)) for batch in batches):
+            texts = self.redacted("\0".join(texts)).split("\0")
         lines: list[str] = []
         for (kind, prefix), text in zip(self._blocks, texts, strict=False):
             for index, piece in enumerate(self._pieces(kind, text)):

@@ -1,10 +1,15 @@
 """From a file's bytes to its evidence."""
 
+from collections.abc import Iterator
+
 from wikigate.errors import RefusedError
 from wikigate.sources.document import Document
 from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.refusals import refuse_unreadable
 from wikigate.sources.registry import format_of, release_of, suffix_of
+
+# Markup and JSON can take a hundred times their size in memory.
+_LARGE_TEXT = 1_500_000
 
 
 def reader_for(path: str) -> str:
@@ -15,14 +20,24 @@ def reader_for(path: str) -> str:
 def extract(path: str, data: bytes) -> Evidence:
     try:
         refuse_unreadable(path, data)
-        document = _read(path, data)
-        lines = document.lines()
-        if all(line.startswith("@") for line in lines):
-            advice = "it is empty of readable text. Add its content, or remove it."
-            raise RefusedError(" ".join([advice, *document.warnings]))
+        if format_of(path).is_text and len(data) > _LARGE_TEXT:
+            from wikigate.sources.confinement import confined
+
+            (evidence,) = confined(_extracted, path, data)
+        else:
+            (evidence,) = _extracted(path, data)
     except RefusedError as error:
         raise RefusedError(f"{path}: {error}") from error
-    return Evidence(
+    return evidence
+
+
+def _extracted(path: str, data: bytes) -> Iterator[Evidence]:
+    document = _read(path, data)
+    lines = document.lines()
+    if all(line.startswith("@") for line in lines):
+        advice = "it is empty of readable text. Add its content, or remove it."
+        raise RefusedError(" ".join([advice, *document.warnings]))
+    yield Evidence(
         lines=(f"@source {path} {blob_id(data)}", *lines),
         reader=reader_for(path) + ("+" + release_of("rapidocr") if document.used_ocr else ""),
         warnings=document.warnings,

@@ -27,22 +27,23 @@ _RTF_CONTROL = re.compile(r"\\[a-z]+-?\d* ?|[{}\r\n]")
 
 def text_layers(path: str, data: bytes) -> Iterator[str]:
     unpacked = 0
-    pending = [(iter([(path, data)]), 0)]
-    while pending:
-        files, depth = pending.pop()
-        for name, content in files:
+    try:
+        for content in _contents(path, data, _DEEPEST):
             unpacked += len(content)
-            try:
-                limits.UNPACKED_BYTES.check(unpacked)
-            except RefusedError as error:
-                raise RefusedError(f"{path}: {error}") from None
+            limits.UNPACKED_BYTES.check(unpacked)
             yield from _readings(content)
             if b"%PDF-" in content[:1024]:
                 from wikigate.sources.readers.pdf import all_text
 
                 yield from all_text(content)
-            if depth < _DEEPEST:
-                pending.append((_parts(name, content), depth + 1))
+    except RefusedError as error:
+        raise RefusedError(f"{path}: {error}") from None
+
+
+def _contents(path: str, data: bytes, depth: int) -> Iterator[bytes]:
+    yield data
+    for name, content in _parts(path, data) if depth else ():
+        yield from _contents(name, content, depth - 1)
 
 
 def _readings(data: bytes) -> Iterator[str]:
@@ -62,20 +63,22 @@ def _readings(data: bytes) -> Iterator[str]:
 
 
 def _parts(path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
-    most = limits.UNPACKED_BYTES.maximum + 1
     if data.startswith(ZIP):
         with suppress(*_BROKEN), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            limits.UNPACKED_BYTES.check(sum(entry.file_size for entry in archive.infolist()))
             for entry in archive.infolist():
                 # An encrypted or broken member must not hide the others.
                 with suppress(*_BROKEN):
-                    yield entry.filename, archive.open(entry).read(most)
+                    yield entry.filename, archive.open(entry).read(entry.file_size)
     elif b"%PDF-" in data[:1024]:
         for stream in re.finditer(rb"stream\r?\n(.*?)(?:endstream|\Z)", data, re.DOTALL):
             if not re.search(
                 rb"/Subtype ?/Image", data[max(0, stream.start() - 300) : stream.start()]
             ):
                 with suppress(zlib.error):
-                    yield "", zlib.decompressobj().decompress(stream[1], most)
+                    body = zlib.decompressobj().decompress(stream[1], limits.PART_BYTES.maximum + 1)
+                    limits.PART_BYTES.check(len(body))
+                    yield "", body
     elif format_of(path).name == "mail":
         from email import message_from_bytes, policy
 

@@ -63,11 +63,16 @@ def _sections(code: str) -> list[tuple[_Tokens, bool]]:
             sections.append([])
         else:
             sections[-1].append(token)
-    return [
-        (tuple(tokens), any(map(_DATE_PART.fullmatch, tokens)))
-        for tokens in sections[:3]
-        if "@" not in tokens
-    ] or [(("General",), False)]
+    return [(tuple(tokens), _is_date(tokens)) for tokens in sections[:3] if "@" not in tokens] or [
+        (("General",), False)
+    ]
+
+
+def _is_date(tokens: list[str]) -> bool:
+    """Beside digits, the letters of `CHF 0.00` or `0 days` are text. Only seconds have decimals."""
+    bare = "".join(token for token in tokens if token[0] not in '"\\[_*')
+    has_digits = re.search("[0#]", re.sub(r"(?i)(?:^|s)[.,]0+", "", bare))
+    return not has_digits and any(map(_DATE_PART.fullmatch, tokens))
 
 
 def _section_for(value: float, sections: list[tuple[_Tokens, bool]]) -> tuple[_Tokens, bool, bool]:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from wikigate.sources.document import Document
 
 # Raise this with any change to this package that alters the evidence of some file.
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ from wikigate.sources.wrapping import join_lines
 
 _CLOSERS = "\"'”’»)\\]」』）】》"
 _NOTE_MARKS = r"(?:\[\w{1,8}\]|[⁰¹²³⁴-⁹˒†‡*])*+"
+_HAN_OR_KANA = "\u3040-\u30ff\u3400-\u9fff"
 _END = re.compile(
     rf"(?<![.!?…])(?P<stop>[.!?…]++)[{_CLOSERS}]*+{_NOTE_MARKS} (?=\S)"
-    rf"|[。！？।؟۔｡]++(?P<quote>[{_CLOSERS}]*+){_NOTE_MARKS} ?"
+    rf"|(?:[。！？।؟۔｡]++|(?<=[{_HAN_OR_KANA}])[．!?]++(?=[{_HAN_OR_KANA}]))"
+    rf"(?P<quote>[{_CLOSERS}]*+){_NOTE_MARKS} ?"
 )
 _OPENERS = "\"'“‘«„([¿¡"
 
@@ -27,11 +29,12 @@ _BEFORE_ANYTHING = _words(
 _BEFORE_NUMBERS = _words(
     "no nos nr fig figs p pp vol vols ch chap sec sect art para eq eqs ref tab ver rev ext tel "
     "est ca c max min avg abs s rs op cl jan feb mar apr jun jul aug sep sept oct nov dec "
+    "qty amt temp wt dia acct inv pg pt fl apt ste rm bldg exh sched "
     "mon tue tues wed thu thur thurs fri sat sun"
 )
 # These end a sentence only if the next word is one that sentences start with.
 _AMBIGUOUS = _words(
-    "inc ltd co corp bros plc jr sr st ave rd blvd dept univ assn etc al ed eds misc usw "
+    "inc ltd co corp bros plc jr sr st ave rd blvd dept univ assn etc al ed eds misc usw deg "
     "no fig figs vol ch sec art app eq ref tab"
 )
 _STARTERS = _words(
@@ -81,7 +84,7 @@ def _is_abbreviation(before: str, next_word: str) -> bool:
         return len(word) <= 2 and bool(
             _GERMAN_MONTH.match(next_word) or _ORDINAL_AFTER.search(before)
         )
-    if word.lower() in _BEFORE_NUMBERS and re.match(r"[£$€§#]?\d|[A-Z]{1,3}-?\d", next_word):
+    if word.lower() in _BEFORE_NUMBERS and re.match(r"[£$€§#+−-]?\d|[A-Z]{1,3}-?\d", next_word):
         return True
     if word.lower() in _AMBIGUOUS or _DOTTED.fullmatch(word):
         is_word_or_unit = word == "no" or re.search(r"\d [A-Za-z]$", before)

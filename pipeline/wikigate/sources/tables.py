@@ -12,9 +12,12 @@ Row = Sequence[str]
 _VALUE = re.compile(r"[-+−(]?[^\w\s]?\s?\d[\d.,' :/-]*\s?[^\w\s]{0,2}|\S+@\S+\.\w+")
 _FIELD = re.compile(r"\w[\w ]{0,20}: \S*[\d@]")
 _COLUMN_NAME = re.compile(
-    r"(?i)\b(?:amount|answer|code|comment|cost|date|description|detail|due|id|meaning|name|note"
-    r"|number|price|qty|quantity|remark|result|status|total|type|value|version)s?\b"
+    r"(?i)\b(?:address|amount|answer|category|city|code|colou?r|comment|cost|country|date"
+    r"|department|description|detail|due|email|id|item|location|meaning|name|note|number|owner"
+    r"|part|price|product|qty|quantity|region|remark|result|role|site|size|status|title|total|type"
+    r"|unit|value|version)s?\b"
 )
+_NO_VALUE = re.compile(r"(?i)n/a|tb[acd]|none|null|unknown|yes|true|false")
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}")
 
 
@@ -60,7 +63,8 @@ def table_lines(rows: Sequence[Row], header_rows: int | None = None) -> Iterator
     if header_rows is not None:
         yield from _named(rows[:header_rows], rows[header_rows:])
         return
-    for table in _stacked_tables(rows):
+    margin = min((_indent(row) for row in rows if any(row)), default=0)
+    for table in _stacked_tables([row[margin:] for row in rows] if margin else rows):
         start = _title_rows(table)
         yield from _named([], table[:start])
         if _has_group_names(table[start : start + 3]):
@@ -69,8 +73,18 @@ def table_lines(rows: Sequence[Row], header_rows: int | None = None) -> Iterator
         yield from _named(table[start:end], table[end:])
 
 
+def carried_header(above: Sequence[Row], below: Sequence[Row]) -> Sequence[Row]:
+    """The column names that rows on a new page still stand under, if they bring none."""
+    header = above[: _header_rows(above[:20])]
+    return [] if below[0] == above[0] or _starts_table(above, below[:6]) else header
+
+
 def is_value(cell: str) -> bool:
     return len(cell) < 60 and bool(_VALUE.fullmatch(cell.strip()))
+
+
+def _indent(row: Row) -> int:
+    return next(index for index, cell in enumerate(row) if cell)
 
 
 def _filled(row: Row) -> list[str]:
@@ -85,7 +99,7 @@ def _stacked_tables(rows: Sequence[Row]) -> Iterator[list[Row]]:
         if not _filled(row):
             after_blank = True
             continue
-        if after_blank and table and _starts_table(table[-1], rows[index : index + 6]):
+        if after_blank and table and _starts_table(table, rows[index : index + 6]):
             yield table
             table = []
         table.append(row)
@@ -93,12 +107,21 @@ def _stacked_tables(rows: Sequence[Row]) -> Iterator[list[Row]]:
     yield table
 
 
-def _starts_table(above: Row, rows: Sequence[Row]) -> bool:
+def _starts_table(table: Sequence[Row], rows: Sequence[Row]) -> bool:
     wide = [row for row in rows if len(_filled(row)) > 1]
+    if len(rows) < 6 and not wide:
+        return True  # Notes under the table.
     if len(wide) < 2 or not _is_names(wide[0]):
         return False
-    values_stop = any(is_value(old) and new for old, new in zip(above, wide[0], strict=False))
-    return values_stop or (len(_filled(wide[0])) > len(_filled(above)) and not _is_names(wide[1]))
+    names = wide[0]
+    values_stop = any(is_value(old) and new for old, new in zip(table[-1], names, strict=False))
+    is_wider = sum(map(bool, names)) > max(sum(map(bool, row)) for row in (*table[:5], table[-1]))
+    is_usual = 2 * sum(map(_is_usual_name, names)) >= len(_filled(names)) and any(rows[1])
+    return values_stop or is_wider or is_usual
+
+
+def _is_usual_name(cell: str) -> bool:
+    return bool(_COLUMN_NAME.fullmatch(cell.strip()))
 
 
 def _title_rows(table: Sequence[Row]) -> int:
@@ -112,9 +135,18 @@ def _title_rows(table: Sequence[Row]) -> int:
             len(filled) > 1 and "" in row[:-1] and _has_group_names(table[index : index + 3])
         )
         is_note = (len(filled) == 1 and (width > 2 or row[0])) or filled[0].endswith(":")
+        if not is_group_header and index + 2 < len(table):
+            is_note = is_note or _stands_over_names(*table[index : index + 3])
         if is_group_header or (covered * 2 > width and not is_note):
             return index
     return 0
+
+
+def _stands_over_names(row: Row, names: Row, values: Row) -> bool:
+    """A title with a comma in it has several cells, but fewer than the column names below."""
+    is_short = len(_filled(row)) < len(_filled(names)) and all(row[: len(_filled(row))])
+    is_aside = is_short or row[0].startswith("# ")
+    return is_aside and bool(names[0]) and _is_names(names) and any(map(is_value, values))
 
 
 def _is_names(row: Row) -> bool:
@@ -126,7 +158,8 @@ def _is_names(row: Row) -> bool:
 
 
 def _could_be_name(cell: str) -> bool:
-    return len(cell) <= 300 and not _FIELD.match(cell)
+    is_sentence = cell.endswith(".") and cell.count(" ") > 4
+    return len(cell) <= 300 and not (is_sentence or _FIELD.match(cell) or _NO_VALUE.fullmatch(cell))
 
 
 def _has_group_names(rows: Sequence[Row]) -> bool:
@@ -152,7 +185,16 @@ def _spread(groups: Row, names: Row) -> Row:
 def _header_rows(table: Sequence[Row]) -> int:
     if len(table) < 2 or max(len(_filled(row)) for row in table) < 2:
         return 0
-    if not (_is_names(table[0]) or _heads_values(table[0], table[1])) or _is_field_list(table):
+    if _filled(table[0]) == [table[0][0]]:
+        return 0
+    # A lone year names a column too, unless more years follow it.
+    names = [
+        cell
+        for cell, below in zip_longest(*table[:2], fillvalue="")
+        if len(table[0]) < 3 or not _PERIOD.fullmatch(cell) or not _is_amount(below)
+    ]
+    is_named = _is_names(table[0]) or _is_names(names) or _heads_values(table[0], table[1])
+    if not is_named or _is_field_list(table):
         return 0
     count = 1
     while (
@@ -165,16 +207,24 @@ def _header_rows(table: Sequence[Row]) -> int:
     return count
 
 
+def _is_amount(cell: str) -> bool:
+    return is_value(cell) and not re.search(r"\d{4}", cell)
+
+
 def _is_field_list(table: Sequence[Row]) -> bool:
     """Rows such as `Owner | Ada` and `Due | 2026-03-04`, the first of which names no column."""
     if all(row[0].endswith(":") for row in table[:2]):
         return True
-    cells = ("".join(row[1:]) for row in table[1:])
-    values = sum(len(cell) < 30 and any(map(str.isdigit, cell)) for cell in cells)
-    is_column_name = _COLUMN_NAME.search(" ".join(table[0][1:]))
-    if is_column_name or "".join(table[0]).islower():
+    first, *rest = table
+    if max(map(len, table)) != 2 or _is_usual_name(first[-1]) or "".join(first).islower():
         return False
-    return all(len(row) <= 2 for row in table) and 0 < values < 0.6 * (len(table) - 1)
+    fields = sum(_is_usual_name(row[0]) for row in rest)
+    if first[0].endswith(" by") or (fields > 1 and _is_usual_name(first[0])):
+        return True
+    cells = ["".join(row[1:]) for row in rest]
+    values = sum(len(cell) < 30 and any(map(str.isdigit, cell)) for cell in cells)
+    is_mixed = 0 < values < 0.6 * len(rest) and not _COLUMN_NAME.search(first[-1])
+    return is_mixed and any(_COLUMN_NAME.search(row[0]) or is_value(row[-1]) for row in rest)
 
 
 def _named(header: Sequence[Row], body: Sequence[Row]) -> Iterator[str]:

@@ -47,3 +47,26 @@ def test_text_boxes_and_symbols_are_read():
     box = f"<w:pict><w:txbxContent>{paragraph('Boxed')}</w:txbxContent></w:pict>"
     body = f'<w:p><w:r><w:sym w:font="Symbol" w:char="F0B3"/><w:t>5</w:t>{box}</w:r></w:p>'
     assert lines_of("a.docx", docx(body)) == ["≥5", "Boxed"]
+
+
+def test_colour_is_judged_against_what_lies_behind_each_run():
+    white, black = '<w:color w:val="FEFEFE"/>', '<w:color w:val="000000"/>'
+    picture = '<w:p><w:r><w:drawing><w:anchor behindDoc="1"/></w:drawing></w:r></w:p>'
+    styles = (
+        '<w:style w:styleId="Grid"/><w:style w:styleId="Dark">'
+        '<w:tblStylePr><w:tcPr><w:shd w:fill="000033"/></w:tcPr></w:tblStylePr></w:style>'
+    )
+    tables = (
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/></w:tblPr>'
+        f"<w:tr><w:tc>{paragraph(style, run=white)}</w:tc></w:tr></w:tbl>"
+        for style in ("Grid", "Dark")
+    )
+    body = [
+        picture + paragraph("Cover", run=white),
+        '<w:p><w:r><w:br w:type="page"/></w:r></w:p>',
+        paragraph("No", run=white),
+        paragraph("No", run='<w:color w:val="000000" w:themeColor="background1"/>'),
+        paragraph("No", run=black + '<w:highlight w:val="black"/>'),
+        *tables,
+    ]
+    assert lines_of("a.docx", docx("".join(body), styles=styles)) == ["Cover", "Dark"]

@@ -29,8 +29,9 @@ def rows(*lines, xs=(50, 320), top=600):
         text_at(700, 500, "Secret"),
         text_at(50, 500, "Secret") + "45 495 60 16 re f",
         "0 0 1 rg 45 495 60 16 re f " + text_at(50, 500, "Secret"),
+        "0 0 10 10 re W n " + text_at(50, 500, "Secret"),
     ],
-    ids=["invisible", "tiny", "off the page", "under a box", "in the colour behind it"],
+    ids=["invisible", "tiny", "off the page", "under a box", "in its colour", "clipped"],
 )
 def test_text_that_cannot_be_seen_is_left_out(drawing):
     evidence = evidence_of("a.pdf", pdf(text_at(50, 600, "Shown.") + drawing))
@@ -56,6 +57,29 @@ def test_columns_drawn_line_by_line_are_not_interleaved():
         "The north pump was checked in March and it moved forty litres in each hour of the trial.",
         "The south valve was opened on Monday and it leaked ten drops in each hour of the night.",
     ]
+
+
+def test_columns_of_whole_sentences_are_not_a_table():
+    left = [f"The north pump moved {n} litres in all." for n in range(3)]
+    right = [f"The south valve leaked {n} drops in all." for n in range(3)]
+    assert lines_of("a.pdf", pdf(rows(*zip(left, right, strict=True))))[1:] == left + right
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (
+            [["Part", "Qty"], ["Hose", "8"]],
+            [["Tap", "1"], ["Fan", "2"]],
+            ["Part: Tap | Qty: 1", "Part: Fan | Qty: 2"],
+        ),
+        ([["Part", "Qty"], ["Hose", "8"]], [["Who", "Age"], ["Ann", "31"]], ["Who: Ann | Age: 31"]),
+        ([["Order", "123"], ["Sum", "8"]], [["Tap", "1"], ["Fan", "2"]], ["Tap | 1", "Fan | 2"]),
+    ],
+)
+def test_only_column_names_carry_over_to_the_next_page(first, second, expected):
+    lines = lines_of("a.pdf", pdf(rows(*first), rows(*second)))
+    assert lines[lines.index("@page 2") + 1 :] == expected
 
 
 @pytest.mark.parametrize("turn", ["", "0 1 -1 0 700 0 cm "], ids=["upright", "sideways"])

@@ -86,6 +86,58 @@ CASES = {
         "Owner,Ada\nTown,Leeds\nDue,2026-03-04",
         ["Owner | Ada", "Town | Leeds", "Due | 2026-03-04"],
     ),
+    "title.csv": (
+        "Stock, March\nPart,Qty,Price\nHose,8,2\n\nPrices exclude tax",
+        ["Stock | March", "Part: Hose | Qty: 8 | Price: 2", "Prices exclude tax"],
+    ),
+    "comment.csv": (
+        "# Made today, by hand\nid,who\n1,Ann",
+        ["# Made today | by hand", "id: 1 | who: Ann"],
+    ),
+    "preamble.csv": (
+        "Exported by,Ann\nPeriod,Q1\n\nPart,Qty\nHose,8",
+        ["Exported by | Ann", "Period | Q1", "Part: Hose | Qty: 8"],
+    ),
+    "spaced.csv": (
+        "Part,Qty,Cost\nPump,5,6\n\nTap,TBC,n/a\nFan,7,8",
+        [
+            "Part: Pump | Qty: 5 | Cost: 6",
+            "Part: Tap | Qty: TBC | Cost: n/a",
+            "Part: Fan | Qty: 7 | Cost: 8",
+        ],
+    ),
+    "digits.csv": (
+        "Pump,Finish\nA,Red\nB,Blue 2\nC,Grey",
+        ["Pump: A | Finish: Red", "Pump: B | Finish: Blue 2", "Pump: C | Finish: Grey"],
+    ),
+    "year.csv": ("Site,Lead,2026\nNorth,Ann,5", ["Site: North | Lead: Ann | 2026: 5"]),
+    "person.csv": ("Name,Ann\nRole,Lead\nCity,York", ["Name | Ann", "Role | Lead", "City | York"]),
+    "prices.csv": ("price\n4,50\n12,00", ["price", "4,50", "12,00"]),
+    "names.csv": ("name\nSmith, John\nLee", ["name", "Smith, John", "Lee"]),
+    "quotes.tsv": (
+        'size\tnote\n5\t"Best" pump\n6\t"open',
+        ['size: 5 | note: "Best" pump', 'size: 6 | note: "open'],
+    ),
+    "quoted.tsv": ('size\tnote\n5\t"two\nlines"', ["size: 5 | note: two lines"]),
+    "product.md": ("It is 3*4*5 or 2**3**2, *not* 60.", ["It is 3*4*5 or 2**3**2, not 60."]),
+    "abbreviations.txt": (
+        "Qty. 5 came. Tel. +44 113.\n\n好了!走吧?是．完",
+        ["Qty. 5 came.", "Tel. +44 113.", "好了!", "走吧?", "是．", "完"],
+    ),
+    "unseen.html": (
+        "<div style='color:#fefefe'><p>No</p><p style='color:red'>Red</p></div>"
+        "<div style='font-size:0'><p>No</p><p style='font:9pt serif'>Sized</p></div>"
+        "<p style='background:#000;color:rgb(0 0 0)'>No<p style='color:rgba(0,0,0,0)'>No"
+        "<p style='clip:rect(0,0,0,0)'>No<p style='opacity:.01'>No<p style='font-size:.5px'>No",
+        ["Red", "Sized"],
+    ),
+    "boxes.html": (
+        "<div class=menu><a href=a>Home</a></div><div class=menu>Soup <a href=b>£4</a></div>"
+        "<div style='display:flex'><b>12</b><b>34</b></div><p>Name <input value=Ann>"
+        "<ol type=a><li>One<li>Two</ol>",
+        ["Soup £4", "12 34", "Name Ann", "- a. One", "- b. Two"],
+    ),
+    "banner.html": ("<header><h1>Pumps</h1></header><main>Text.</main>", ["# Pumps", "Text."]),
     "nested.json": (
         '{"site": "Caf\\u00e9", "geo": {"x": 1.50}, "pumps": [{"id": 7, "ok": true}]}',
         ["site: Café | geo.x: 1.50", "site: Café | pumps | id: 7 | ok: true"],

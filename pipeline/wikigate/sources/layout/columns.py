@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from wikigate.sources.layout.page import Span, lines_of
-from wikigate.sources.wrapping import dangles, is_unspaced
+from wikigate.sources.wrapping import dangles, ends_sentence, is_unspaced
 
 _CANDIDATES = 6
 
@@ -89,4 +89,6 @@ def _flows(side: list[Span]) -> bool:
         dangles(above.text) or below.text[:1].islower() or is_unspaced(above.text[-1:])
         for above, below in pairwise(side)
     )
-    return wraps >= 0.4 * (len(side) - 1)
+    # A table of sentences would start with its column names.
+    is_sentences = all(_is_prose(span) and ends_sentence(span.text) for span in side)
+    return is_sentences or wraps >= 0.4 * (len(side) - 1)

@@ -13,7 +13,7 @@ from wikigate.sources.layout.page import Page, Span, Table, lines_of
 from wikigate.sources.layout.stacks import with_cells_stacked
 from wikigate.sources.secrets import continues_secret
 from wikigate.sources.sentences import split_sentences
-from wikigate.sources.tables import Spanned
+from wikigate.sources.tables import Spanned, carried_header
 from wikigate.sources.wrapping import (
     BULLET,
     LABELLED,
@@ -168,7 +168,7 @@ def _carry_over(
     last, first = before[-1], after[0]
     if isinstance(first, Table):
         if isinstance(last, Table) and _continues_table(last, first):
-            first.rows.insert(0, last.rows[0])
+            first.rows[:0] = map(list, carried_header(last.rows, first.rows))
         return
     start = _last_in_size(before, first.lines[0])
     if start and _continues_sentence(start, first):
@@ -180,7 +180,6 @@ def _carry_over(
 def _continues_table(last: Table, first: Table) -> bool:
     return (
         len(first.rows[0]) == len(last.rows[0])
-        and first.rows[0] != last.rows[0]
         and abs(first.place.left - last.place.left) < 3 * first.place.size
         and not first.place.is_bold
     )

@@ -5,16 +5,23 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from wikigate.sources.colours import WHITE, blends
+
 Style = dict[str, str]
 
 _DECLARATION = re.compile(
-    r"(?:^|;)\s*(display|visibility|opacity|font-size|color|background(?:-color|-image)?|left|top"
-    r"|text-indent|(?:max-)?height|overflow|text-decoration(?:-line)?|vertical-align|mso-hide)"
+    r"(?:^|;)\s*(display|visibility|opacity|font(?:-size)?|color|background(?:-color|-image)?|left|top"
+    r"|text-indent|margin-left|(?:max-)?height|width|overflow|clip|transform|mso-hide"
+    r"|text-decoration(?:-line)?|vertical-align)"
     r"\s*:([^;]*)"
 )
-_ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
+_TINY = re.compile(r"0*\.?0+(?:[a-z]+|%)?|(?:[012]?\.\d+|[12])p[xt]")
+_FAINT = re.compile(r"0|0?\.0\d*|\d%")
+_SHRUNK = re.compile(r"scale[xy]?\(0\)|rect\((?:[01](?:px)?[, ]*){4}\)")
 _FAR_AWAY = re.compile(r"-\d{3,}")
-_WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255, ?255, ?255\)")
+_RGB = re.compile(r"rgba?\( *(\d+)[, ]+(\d+)[, ]+(\d+)(?:[,/ ]+1)? *\)")
+_CLEAR = re.compile(r"transparent|(?:rgb|hsl)a?\((?:[^,/ ]+[,/ ]+){3}0(?:\.0+)?\)")
+_UNPAINTED = ("", "none", "transparent")
 
 
 class Styles:
@@ -23,9 +30,12 @@ class Styles:
             node.text() for node in tree.css("style") if node.attributes.get("media") != "print"
         ]
         self._by_node: dict[int, Style] = {}
-        # A stylesheet that is not in the file may paint any background.
-        self._knows_backgrounds = not tree.css_first("link[rel=stylesheet]")
+        # A stylesheet that is not in the file may paint any background, and reset any size.
+        self._knows_all_styles = not tree.css_first("link[rel=stylesheet]")
         rules = _rules("\n".join([stylesheet, *sheets]))
+        self._may_be_illegible = bool(
+            any(sheets) or stylesheet or tree.css_first("[style], [color]")
+        )
         for selector, style in sorted(rules, key=lambda rule: _specificity(rule[0])):
             try:
                 for node in tree.css(selector):
@@ -42,39 +52,50 @@ class Styles:
         inline = attributes.get("style")
         return style | _declarations(inline) if inline else style
 
-    def hides(self, node: LexborNode, style: Style) -> bool:
+    def hides(self, style: Style) -> bool:
+        """Whether an element is hidden with all that it holds."""
         if not style:
             return False
         is_clipped = style.get("overflow") == "hidden" and any(
-            _ZERO.fullmatch(style.get(name, "")) for name in ("height", "max-height")
-        )
-        # Containers set these too, for children that override them.
-        is_illegible = bool(node.text(deep=False).strip() or node.tag in ("p", "span")) and (
-            bool(_ZERO.fullmatch(style.get("font-size", "")))
-            or style.get("font-size") in ("1px", "1pt")
-            or self._blends_in(node, style.get("color", ""))
+            _TINY.fullmatch(style.get(name, "")) for name in ("height", "max-height", "width")
         )
         return (
             is_clipped
-            or is_illegible
             or style.get("display") == "none"
             or style.get("visibility") in ("hidden", "collapse")
             or style.get("mso-hide") == "all"
-            or bool(_ZERO.fullmatch(style.get("opacity", "")))
+            or bool(_FAINT.fullmatch(style.get("opacity", "")))
+            or any(_SHRUNK.fullmatch(style.get(name, "")) for name in ("clip", "transform"))
             or any(_FAR_AWAY.match(style.get(name, "")) for name in ("left", "top", "text-indent"))
+            or bool(re.match(r"-\d{4}", style.get("margin-left", "")))
         )
 
-    def _blends_in(self, node: LexborNode, colour: str) -> bool:
-        if not colour or colour == "transparent":
-            return bool(colour)
-        ancestor: LexborNode | None = node
-        while ancestor is not None and ancestor.is_element_node:
-            for name, value in self.of(ancestor).items():
-                if name.startswith("background") and value not in ("none", "transparent"):
-                    both_white = _WHITE.fullmatch(value) and _WHITE.fullmatch(colour)
-                    return bool(both_white) or (value == colour and colour.startswith("#"))
-            ancestor = ancestor.parent
-        return self._knows_backgrounds and bool(_WHITE.fullmatch(colour))
+    def is_legible(self, node: LexborNode) -> bool:
+        """Whether the text directly in an element shows, in the size and colours it inherits."""
+        if not self._may_be_illegible:
+            return True
+        size = colour = background = ""
+        layer: LexborNode | None = node
+        while layer is not None and layer.is_element_node:
+            style = self.of(layer)
+            if self._knows_all_styles or layer is node:
+                size = size or style.get("font-size") or style.get("font", "")
+                colour = colour or style.get("color", "blue" if layer.tag == "a" else "")
+            paints = (style.get("background" + part, "") for part in ("-image", "-color", ""))
+            background = background or next((p for p in paints if p not in _UNPAINTED), "")
+            layer = layer.parent
+        behind = _hex(background or ("white" if self._knows_all_styles else ""))
+        # Clear letters can be filled with the gradient behind them.
+        is_clear = _CLEAR.fullmatch(colour) and "gradient" not in background
+        return not (is_clear or _TINY.fullmatch(size) or blends(_hex(colour), behind))
+
+
+def _hex(colour: str) -> str:
+    if channels := _RGB.fullmatch(colour):
+        return "".join(f"{int(channel):02x}" for channel in channels.groups())
+    if len(colour) == 4 and colour[0] == "#":
+        return "".join(digit * 2 for digit in colour[1:])
+    return {"white": WHITE, "black": "000000"}.get(colour, colour.lstrip("#"))
 
 
 def _declarations(text: str) -> Style:

@@ -1,11 +1,12 @@
 """CSV and its relatives, with any separator. Values stay exactly as written."""
 
 import csv
-import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
 
 from wikigate.errors import RefusedError
 from wikigate.sources import limits
@@ -15,6 +16,8 @@ from wikigate.sources.document import Document
 # In order of preference: commas also occur inside the numbers of files that use the others.
 _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_LINE = re.compile(r"(?!\Z)(.*)\n?")
+_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d+")
 
 csv.field_size_limit(limits.TEXT_BYTES.maximum)
 
@@ -24,14 +27,15 @@ def read(data: bytes, document: Document) -> None:
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(text[:100_000], candidate))
+        separator = _separator(text[:100_000])
     rows, cells = [], 0
-    for row in _rows(text, separator):
-        rows.append(row)
+    shared = lru_cache(maxsize=50_000)(str)  # A value that repeats is held once.
+    for row in _rows(text, separator, **_quoting(text, separator)):
+        rows.append(tuple(map(shared, row)))
         cells += len(row) or 1
         limits.CELLS.check(cells)
-    if rows and text.count('"') % 2 and (swallowed := "".join(rows[-1][-1:]).count("\n")):
-        line = text.count("\n") - swallowed + 1
+    if last := "".join(rows.pop()[-1:]):
+        line = text.removesuffix("\n").count("\n") - last.count("\n") + 3
         raise RefusedError(
             f"it is damaged: the quotation mark opened on line {line} "
             "is never closed. Close it or remove it."
@@ -39,8 +43,30 @@ def read(data: bytes, document: Document) -> None:
     document.table(rows)
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _rows(text: str, separator: str, **dialect: Any) -> Iterator[list[str]]:
+    """The last row is an empty one, unless an open quotation mark has swallowed it."""
+    lines = chain((line[1] + "\n" for line in _LINE.finditer(text)), ["\n"])
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
+
+
+def _quoting(text: str, separator: str) -> dict[str, int]:
+    """Many tab-separated files never quote, so their quotation marks are text."""
+    try:
+        deque(_rows(text, separator, strict=True) if separator == "\t" else (), maxlen=0)
+    except csv.Error:
+        return {"quoting": csv.QUOTE_NONE}
+    return {}
+
+
+def _separator(sample: str) -> str:
+    separator = max(_SEPARATORS, key=lambda candidate: _regularity(sample, candidate))
+    rows = [row for row in islice(_rows(sample, separator), 200) if row]
+    split = [",".join(row) for row in rows if len(row) > 1]
+    # A list under one name has no separator, so `Smith, John` and `4,50` are whole values.
+    is_list = separator == "," and split and len(rows[0]) == 1
+    if is_list and (len(split) == 1 or all(map(_DECIMAL_COMMA.fullmatch, split))):
+        return "\t"
+    return separator
 
 
 def _regularity(sample: str, separator: str) -> float:

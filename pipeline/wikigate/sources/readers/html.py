@@ -3,13 +3,14 @@
 import re
 from itertools import accumulate
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from wikigate.sources import limits
 from wikigate.sources.characters import HARD_BREAK, subscript, superscript
 from wikigate.sources.decoding import decode
 from wikigate.sources.document import HIDDEN, PICTURES, STRUCK, Document
 from wikigate.sources.readers.css import Style, Styles
+from wikigate.sources.runs import counter_text
 from wikigate.sources.tables import Cell, grid_of
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -31,6 +32,9 @@ _NAVIGATION_NAME = re.compile(
     r"(?:^| )(?:(?:site-|main-|top-)?(?:nav|navbar|navigation|footer)|breadcrumbs?|skip-link"
     r"|cookie-(?:banner|notice|consent|bar)|headerlink|mw-editsection)(?: |$)"
 )
+# These name content too, so they count only if they hold little but links.
+_MENU_NAME = re.compile(r"(?:^|[ _-])(?:menu|sidebar|topbar|toolbar)(?: |$)|(?:^| )header(?: |$)")
+_TYPED_INPUTS = ("text", "number", "date", "email", "tel")
 # XHTML closes any element this way; to an HTML parser, `<title/>` swallows the page.
 _SELF_CLOSED = re.compile(r"<(a|div|iframe|p|s|script|span|style|su[bp]|title)(\s[^<>]*)?/>")
 _NESTING = re.compile(r"<(/?)(?:div|section|blockquote|[ou]l|table)[\s>]", re.IGNORECASE)
@@ -42,24 +46,35 @@ def read(data: bytes, document: Document) -> None:
 
 
 def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str = "") -> None:
-    limits.ELEMENTS.check(markup.count("<") - markup.count("</"))
+    limits.HTML_ELEMENTS.check(markup.count("<") - markup.count("</"))
     markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
     # Parsing takes time with the square of the depth, so that is checked first.
     limits.DEPTH.check(
         max(accumulate(-1 if end else 1 for end in _NESTING.findall(markup)), default=0)
     )
-    tree = LexborHTMLParser(markup)
+    try:
+        tree = LexborHTMLParser(markup)
+    except SelectolaxError:
+        raise MemoryError from None  # No markup is invalid to it.
+    del markup
     root = tree.body
     if root is None:
         return
+    page = _Page(document, Styles(tree, stylesheet), is_web_page)
     if is_web_page:
         mains = tree.css("main:not([hidden]), [role=main]:not(main)")
         if len(mains) == 1 and mains[0].text(strip=True):
             document.leave_out(_NAVIGATION, root.text(strip=True) != mains[0].text(strip=True))
             root = mains[0]
-        if (title := tree.css_first("head > title")) and not root.css_first("h1"):
-            document.heading(1, title.text())
-    page = _Page(document, Styles(tree, stylesheet), is_web_page)
+        if not root.css_first("h1"):
+            title = tree.css_first("head > title")
+            banner = tree.css_first("body > h1, body > header > h1")
+            if title and title.text(strip=True):
+                document.heading(1, title.text())
+            elif banner and all(
+                page.shown(node) is not None for node in (banner.parent or banner, banner)
+            ):
+                page.block(banner)
     page.children(root)
     page.flush()
 
@@ -86,13 +101,23 @@ class _Page:
             self.item_number = None
 
     def children(self, parent: LexborNode) -> None:
+        is_legible = self.styles.is_legible(parent)
+        is_row = self.styles.of(parent).get("display", "").endswith(("flex", "grid"))
         for node in parent.iter(include_text=True):
+            if is_row:  # Its children are boxes of their own, with or without space between.
+                self.text.append(" ")
             if node.is_text_node:
-                self.text.append(node.text_content or "")
+                self.words(node.text_content or "", is_legible)
             elif node.is_comment_node:
                 self.document.leave_out("hidden text in HTML comments")
             elif node.is_element_node and (style := self.shown(node)) is not None:
                 self.element(node, style)
+
+    def words(self, text: str, is_legible: bool) -> None:
+        if is_legible or not text.strip():
+            self.text.append(text)
+        else:
+            self.document.leave_out(HIDDEN)
 
     def inline(self, node: LexborNode) -> str:
         outer = self.text, self.is_inline
@@ -112,7 +137,7 @@ class _Page:
             reason = PICTURES
         elif self.is_web_page and _is_navigation(node):
             reason = _NAVIGATION
-        elif _is_hidden(node) or self.styles.hides(node, style):
+        elif _is_hidden(node) or self.styles.hides(style):
             reason = HIDDEN
         elif tag in ("del", "s", "strike") or "line-through" in decoration:
             reason = STRUCK
@@ -133,7 +158,11 @@ class _Page:
             self.text.append(formula)
         elif tag == "input" and node.attributes.get("type") == "checkbox":
             self.text.append("[x] " if "checked" in node.attributes else "[ ] ")
-        elif tag in BLOCKS or style.get("display") in ("block", "flex"):
+        elif tag == "input" and node.attributes.get("type", "text") in _TYPED_INPUTS:
+            self.words(f" {node.attributes.get('value') or ''} ", self.styles.is_legible(node))
+        elif style.get("display") == "table-cell" and tag not in BLOCKS:
+            self.text.append(f" {self.inline(node)} ")
+        elif tag in BLOCKS or style.get("display") in ("block", "flex", "grid", "table-row"):
             self.flush()
             self.block(node)
             self.flush()
@@ -164,17 +193,19 @@ class _Page:
             self.children(node)
 
     def items(self, parent: LexborNode) -> None:
-        number = _integer(parent, "start")
+        step = -1 if "reversed" in parent.attributes else 1
+        count = sum(node.tag == "li" for node in parent.iter()) if step < 0 else 1
+        number = _integer(parent, "start", count)
         for node in parent.iter(include_text=True):
             if node.is_text_node:
-                self.text.append(node.text_content or "")
+                self.words(node.text_content or "", self.styles.is_legible(parent))
             elif node.is_element_node and (style := self.shown(node)) is not None:
                 if node.tag == "li":
                     self.flush()
                     number = _integer(node, "value", number)
-                    is_decimal = parent.tag == "ol" and parent.attributes.get("type") in (None, "1")
-                    self.item_number = f"{number}." if is_decimal else ""
-                    number += 1
+                    label = counter_text(number, parent.attributes.get("type") or "1")
+                    self.item_number = f"{label}." if parent.tag == "ol" else ""
+                    number += step
                 self.element(node, style)
                 self.item_number = None
 
@@ -235,6 +266,10 @@ def _is_navigation(node: LexborNode) -> bool:
             ancestor = ancestor.parent
         return ancestor is None and not node.css_first("h1")
     names = f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
+    if node.tag == "aside" or _MENU_NAME.search(names):
+        linked = sum(len(link.text(strip=True)) for link in node.css("a[href]"))
+        if linked > 0.7 * len(node.text(strip=True)) and not node.css_first("h1"):
+            return True
     return node.tag != "section" and bool(_NAVIGATION_NAME.search(names))
 
 

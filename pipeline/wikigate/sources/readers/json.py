@@ -25,6 +25,7 @@ def read(data: bytes, document: Document) -> None:
         document.warn(f"It is not valid JSON (line {error.lineno}), so it was read line for line.")
         document.code(text)
         return
+    del text
     _write(values, "", document)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from wikigate.errors import RefusedError
 from wikigate.sources import limits
 from wikigate.sources.characters import HARD_BREAK
+from wikigate.sources.colours import WHITE, blends
 from wikigate.sources.document import COMMENTS, HIDDEN, PICTURES, TRACKED, Document
 from wikigate.sources.package import Element, Package, attribute, name_of
 from wikigate.sources.refusals import PASSWORD
@@ -53,29 +54,38 @@ class _Writer:
                 }
             for style in root.iter("{*}list-style", "{*}outline-style"):
                 self.list_styles[attribute(style, "name")] = style
-        self._hide_white_text(roots[-1])
+        page = roots[0].find("*/{*}page-layout/{*}page-layout-properties")
+        self.paper = _background({"background-color": attribute(page, "background-color")}) or WHITE
+        if attribute(page, "fill", "none") != "none" or any(
+            style.get("run-through") == "background" for style in self.styles.values()
+        ):
+            self.paper = ""
         self.counters: dict[str, list[int]] = {}
         self.pending: list[Callable[[], None]] = []
         self.label: str | None = None
         self.slides = self.cells = 0
 
-    def _hide_white_text(self, content: Element) -> None:
-        """Only where nothing in the document could be a dark background."""
-        used = {
-            attribute(element, "style-name")
-            for element in content.iter(
-                "{*}p", "{*}h", "{*}span", "{*}table-cell", "{*}table-row", "{*}table"
-            )
-        }
-        backgrounds = {self.styles.get(name, {}).get("background-color") for name in used}
-        is_plain = next(content.iter("{*}frame", "{*}custom-shape", "{*}page"), None) is None
-        if is_plain and backgrounds <= {None, "transparent", "#ffffff"}:
-            for style in self.styles.values():
-                if style.get("color", "").lower() == "#ffffff":
-                    style["display"] = "none"
-
     def style(self, element: Element) -> dict[str, str]:
         return self.styles.get(attribute(element, "style-name"), {})
+
+    def look(self, element: Element, style: dict[str, str]) -> Look:
+        colour = style.get("color", "").lstrip("#")
+        if style.get("display") == "none" or (colour and blends(colour, self.behind(element))):
+            return Look.HIDDEN
+        if style.get("text-line-through-style", "none") != "none":
+            return Look.STRUCK
+        shift = style.get("text-position", "0")
+        if shift.startswith(("sub", "-")):
+            return Look.LOWERED
+        return Look.PLAIN if shift.startswith("0") else Look.RAISED
+
+    def behind(self, element: Element) -> str:
+        for layer in (element, *element.iterancestors()):
+            if name_of(layer) in ("frame", "custom-shape", "page", "master-page"):
+                return ""
+            if colour := _background(self.style(layer)):
+                return colour
+        return self.paper
 
     def blocks(self, parent: Element) -> None:
         for element in parent:
@@ -178,7 +188,7 @@ class _Writer:
 
     def runs(self, element: Element, inherited: dict[str, str]) -> Iterator[Run]:
         style = inherited | self.style(element)
-        look = _look(style)
+        look = self.look(element, style)
         yield element.text or "", look
         for child in element:
             name = name_of(child)
@@ -220,7 +230,7 @@ class _Writer:
             repeats = int(attribute(cell, "number-columns-repeated", "1"))
             if name_of(cell) == "table-cell" and (text := self.flat(cell).strip()):
                 limits.CELLS.check(column + repeats)
-                text = join_runs([(text, _look(self.style(cell)))], self.document)
+                text = join_runs([(text, self.look(cell, self.style(cell)))], self.document)
                 row += [""] * (column - len(row)) + [text] * repeats
                 wide, high = (
                     int(attribute(cell, f"number-{k}-spanned", "1")) for k in ("columns", "rows")
@@ -240,12 +250,5 @@ def _own(parent: Element, name: str) -> Iterator[Element]:
             yield from _own(child, name)
 
 
-def _look(style: dict[str, str]) -> Look:
-    if style.get("display") == "none":
-        return Look.HIDDEN
-    if style.get("text-line-through-style", "none") != "none":
-        return Look.STRUCK
-    shift = style.get("text-position", "0")
-    if shift.startswith(("sub", "-")):
-        return Look.LOWERED
-    return Look.PLAIN if shift.startswith("0") else Look.RAISED
+def _background(style: dict[str, str]) -> str:
+    return style.get("background-color", "").replace("transparent", "").lstrip("#")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from wikigate.sources import limits
+from wikigate.sources.colours import WHITE, blends
 from wikigate.sources.document import COMMENTS, HIDDEN, STRUCK, Document
 from wikigate.sources.number_formats import BUILT_IN, display
 from wikigate.sources.package import Element, Package, attribute, name_of
@@ -22,7 +23,7 @@ _UNCALCULATED = "formulas with no stored result; open and save the file to calcu
 class _Style:
     code: str = "General"
     is_struck: bool = False
-    is_white_on_white: bool = False
+    is_unseen: bool = False
 
 
 def read(data: bytes, document: Document) -> None:
@@ -96,7 +97,7 @@ class _Workbook:
             style = self.styles.get(cell.get("s", "0"), _Style())
             if style.is_struck:
                 self.document.leave_out(STRUCK)
-            elif style.code == ";;;" or (style.is_white_on_white and not is_painted):
+            elif style.code == ";;;" or (style.is_unseen and not is_painted):
                 self.document.leave_out(HIDDEN)
             elif text := self.cell(cell, style.code):
                 row += [""] * (column - len(row))
@@ -152,17 +153,25 @@ def _styles(root: Element) -> Iterator[_Style]:
         for entry in root.iterfind("{*}numFmts/{*}numFmt")
     }
     fonts = dict(enumerate(root.iterfind("{*}fonts/{*}font")))
+    fills = {
+        index: _colour(fill, "{*}patternFill[@patternType='solid']/{*}fgColor")
+        for index, fill in enumerate(root.iterfind("{*}fills/{*}fill"))
+    } | {0: WHITE}
     for style in root.iterfind("{*}cellXfs/{*}xf"):
         font = fonts.get(int(style.get("fontId", 0)))
-        colour = None if font is None else font.find("{*}color")
-        is_white = attribute(colour, "rgb")[-6:] == "FFFFFF" or (
-            attribute(colour, "theme") == "0" and not attribute(colour, "tint")
-        )
         yield _Style(
             codes.get(int(style.get("numFmtId", 0)), "General"),
             _look(font) is Look.STRUCK,
-            is_white and style.get("fillId", "0") == "0",
+            blends(_colour(font, "{*}color"), fills.get(int(style.get("fillId", 0)), "")),
         )
+
+
+def _colour(parent: Element | None, path: str) -> str:
+    colour = None if parent is None else parent.find(path)
+    if colour is None or float(colour.get("tint", 0)):
+        return ""
+    is_white = colour.get("theme") == "0" or colour.get("indexed") in ("1", "9")
+    return WHITE if is_white else colour.get("rgb", "")[-6:]
 
 
 @lru_cache(maxsize=16_384)

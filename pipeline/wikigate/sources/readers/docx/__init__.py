@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from wikigate.sources.characters import HARD_BREAK, from_symbol_font
+from wikigate.sources.colours import WHITE, blends
 from wikigate.sources.document import COMMENTS, PICTURES, TRACKED, Document
 from wikigate.sources.package import Element, Package, attribute, name_of
 from wikigate.sources.readers.converters import word_equation
@@ -14,6 +15,7 @@ from wikigate.sources.tables import Cell, grid_of
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": HARD_BREAK, "cr": HARD_BREAK, "noBreakHyphen": "-"}
 _SKIPPED = ("del", "moveFrom", "pPr", "sdtPr", "Fallback", "rt")
+_FLOATING = ("{*}anchor", "{*}shape", "{*}rect", "{*}group")
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page\W*)?\d*\W*(?:of\W*\d*\W*)?")
 
 
@@ -43,9 +45,8 @@ class _Word:
         self.note_count = 0
         # Notes and text boxes follow the paragraph or table that holds them.
         self.pending: list[Callable[[], None]] = []
-        self.has_backdrop = attribute(
-            root.find(W + "background"), "color", "FFFFFF"
-        ) != "FFFFFF" or (root.find(".//{*}anchor[@behindDoc='1']") is not None)
+        self.paper = attribute(root.find(W + "background"), "color", "auto").replace("auto", WHITE)
+        self.near_artwork = _near_artwork(root)
         if next(root.iter(*(W + name for name in ("ins", "del", "moveTo"))), None) is not None:
             document.warn(TRACKED)
 
@@ -132,15 +133,27 @@ class _Word:
                 self.document.leave_out(PICTURES, not boxes)
 
     def look(self, run: Element, style: Properties) -> Look:
-        is_white = style.get("color", "").upper() == "FFFFFF" and not (
-            self.has_backdrop or style.get("shd") or style.get("highlight") or _is_painted(run)
-        )
-        if style.get("vanish") or is_white or style.get("sz") in ("1", "2", "3", "4"):
+        colour = style.get("color")
+        is_unseen = colour and blends(colour, self.behind(run, style))
+        if style.get("vanish") or is_unseen or style.get("sz") in ("1", "2", "3", "4"):
             return Look.HIDDEN
         if style.get("strike") or style.get("dstrike"):
             return Look.STRUCK
         shifts = {"superscript": Look.RAISED, "subscript": Look.LOWERED}
         return shifts.get(style.get("vertAlign", ""), Look.PLAIN)
+
+    def behind(self, run: Element, style: Properties) -> str:
+        if marked := style.get("highlight") or style.get("shd"):
+            return {"white": WHITE, "black": "000000"}.get(marked, marked)
+        for ancestor in run.iterancestors():
+            name = name_of(ancestor)
+            if name in ("txbxContent", "hdr", "ftr") or ancestor in self.near_artwork:
+                return "?"
+            if name in ("tc", "tbl"):
+                own = properties_of(ancestor.find(f"{W}{name}Pr"))
+                if shade := own.get("shd") or self.styles[own.get("tblStyle", "")].get("shd"):
+                    return shade
+        return self.paper
 
     def table(self, table: Element) -> None:
         rows = [row for row in _find(table, "tr") if row.find(f"{W}trPr/{W}del") is None]
@@ -180,10 +193,16 @@ def _find(parent: Element, *names: str) -> Iterator[Element]:
             yield from _find(child, *names)
 
 
-def _is_painted(run: Element) -> bool:
-    for ancestor in run.iterancestors(W + "tc", W + "tbl", W + "txbxContent", W + "hdr", W + "ftr"):
-        name = name_of(ancestor)
-        settings = properties_of(ancestor.find(f"{W}{name}Pr"))
-        if name not in ("tc", "tbl") or settings.get("shd") or settings.get("tblStyle"):
-            return True
-    return False
+def _near_artwork(root: Element) -> set[Element]:
+    """The paragraphs that may share a page with a picture or shape behind the text."""
+    pages: list[list[Element]] = [[]]
+    painted = set()
+    for element in root.iter(W + "p", W + "br", W + "lastRenderedPageBreak", *_FLOATING):
+        name = name_of(element)
+        if name == "p":
+            pages[-1].append(element)
+        elif name == "lastRenderedPageBreak" or element.get(W + "type") == "page":
+            pages.append(list(element.iterancestors(W + "p")))
+        elif element.get("behindDoc") in ("1", "true") or "z-index:-" in element.get("style", ""):
+            painted.add(len(pages) - 1)
+    return {paragraph for index in painted for paragraph in pages[index]}

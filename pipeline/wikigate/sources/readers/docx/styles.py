@@ -2,6 +2,7 @@
 
 import re
 
+from wikigate.sources.colours import WHITE
 from wikigate.sources.package import Element, Package, attribute, name_of
 from wikigate.sources.runs import counter_text
 
@@ -19,12 +20,24 @@ def properties_of(element: Element | None) -> Properties:
         if name == "numPr":
             found |= {name_of(part): part.get(W + "val", "") for part in child}
         elif name == "shd":
-            found[name] = attribute(child, "fill").upper().replace("AUTO", "").replace("FFFFFF", "")
+            is_patterned = value not in ("clear", "nil", "1")
+            found[name] = "?" if is_patterned else _colour(child, "fill", "themeFill")
+        elif name == "color":
+            found[name] = _colour(child, "val", "themeColor")
         elif name == "outlineLvl":
             found[name] = value
         else:
             found[name] = "" if value in ("0", "false", "off", "none") else value
     return found
+
+
+def _colour(element: Element, key: str, theme_key: str) -> str:
+    """Word stores the theme's colour beside its name, but other writers store black or nothing."""
+    value, theme = attribute(element, key).replace("auto", ""), attribute(element, theme_key)
+    if not theme or value not in ("", "000000") or theme in ("text1", "dark1"):
+        return value or ("?" if theme else "")
+    is_shaded = any(name.endswith("Shade") for name in element.keys())  # noqa: SIM118
+    return WHITE if theme in ("background1", "light1") and not is_shaded else "?"
 
 
 class Styles:
@@ -46,6 +59,8 @@ class Styles:
                     | properties_of(style.find(W + "rPr"))
                     | {"name": attribute(style.find(W + "name"), "val").lower()}
                 )
+                if any(properties_of(p).get("shd") for p in style.iter(W + "tcPr", W + "tblPr")):
+                    self._resolved[identifier]["shd"] = "?"  # It may be for some rows only.
         return self._resolved[identifier]
 
 

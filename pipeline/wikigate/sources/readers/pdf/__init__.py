@@ -1,16 +1,20 @@
-"""PDF, read from the positions of its words."""
+"""PDF, read from the positions of its words.
 
-import threading
+pdfium unpacks streams of any size and is not thread-safe, so it only ever runs confined.
+"""
+
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from itertools import groupby, pairwise
+from typing import Any
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from wikigate.errors import RefusedError
 from wikigate.sources import limits, ocr
+from wikigate.sources.confinement import confined
 from wikigate.sources.document import COMMENTS, HIDDEN, PICTURES, Document
 from wikigate.sources.layout.flow import write_pages
 from wikigate.sources.layout.page import Page
@@ -22,8 +26,6 @@ from wikigate.sources.readers.pdf.words import Word, upright, words_of
 from wikigate.sources.refusals import PASSWORD
 from wikigate.sources.wrapping import join_lines
 
-# pdfium is not thread-safe, even across documents.
-_LOCK = threading.Lock()
 _WRITTEN_ON_PAGE = {pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP}
 _NOT_COMMENTS = {*_WRITTEN_ON_PAGE, pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP}
 # A page with no text and this many shapes has its letters drawn as outlines.
@@ -31,54 +33,69 @@ _OUTLINED = 20
 
 
 def read(data: bytes, document: Document) -> None:
-    with _opened(data) as pdf:
-        limits.PAGES.check(len(pdf))
-        document.leave_out("attached files", pdf.count_attachments())
-        pages: dict[int, Page] = {}
-        scans, size = [], 0
-        for number in range(1, len(pdf) + 1):
-            with closing(_flattened(pdf, number, document)) as source:
-                page = _read_page(source, number, document)
-            if page is None:
-                scans.append(number)
-            else:
-                pages[number] = page
-                size += len(page.spans)
-                limits.LINES.check(size)
-        if scans and ocr.is_available():
-            limits.OCR_PAGES.check(len(scans))
-            pages |= {number: _recognise(pdf, number, document) for number in scans}
-        elif scans and not any(page.spans or page.tables for page in pages.values()):
-            raise RefusedError(f"it is a scan with no text in it, so it needs OCR. {ocr.INSTALL}.")
-        elif scans:
-            document.warn(f"Not read, being scanned or a picture: {_listed(scans)}. {ocr.INSTALL}.")
+    pages: dict[int, Page] = {}
+    scans, size = [], 0
+    for number, (page, page_count, notes) in enumerate(confined(_pages, data), 1):
+        limits.PAGES.check(page_count)
+        document.take_notes(notes)
+        if page is None:
+            scans.append(number)
+        else:
+            pages[number] = page
+            size += len(page.spans)
+            limits.LINES.check(size)
+    if scans and ocr.is_available():
+        limits.OCR_PAGES.check(len(scans))
+        for number, image in zip(scans, confined(_images, data, scans), strict=True):
+            pages[number] = ocr.recognise(image, number, document)
+    elif scans and not any(page.spans or page.tables for page in pages.values()):
+        raise RefusedError(f"it is a scan with no text in it, so it needs OCR. {ocr.INSTALL}.")
+    elif scans:
+        document.warn(f"Not read, being scanned or a picture: {_listed(scans)}. {ocr.INSTALL}.")
     write_pages([page for _, page in sorted(pages.items())], document)
 
 
 def all_text(data: bytes) -> list[str]:
-    """Each page's text, hidden or not, and the metadata; nothing if the file cannot be opened."""
+    """Each page's text, hidden or not, and the metadata, as far as the file can be read."""
     texts: list[str] = []
-    with suppress(pypdfium2.PdfiumError, RefusedError), _opened(data) as pdf:
-        for page in pdf:
-            with closing(page):
-                text = page.get_textpage().get_text_range().replace("\ufffe", "-")
-            texts += [text, join_lines(text.splitlines())]
-        return ["\n".join(texts[::2]), *texts[1::2], *pdf.get_metadata_dict().values()]
-    return texts
+    with suppress(pypdfium2.PdfiumError, RefusedError):
+        texts.extend(confined(_texts, data))
+    return ["\n".join(texts), *(join_lines(text.splitlines()) for text in texts)]
 
 
-@contextmanager
-def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
-    with _LOCK:
-        try:
-            pdf = pypdfium2.PdfDocument(data)
-        except pypdfium2.PdfiumError as error:
-            if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-                raise RefusedError(PASSWORD) from error
-            raise
-        with closing(pdf):
-            pdf.init_forms()
-            yield pdf
+def _opened(data: bytes) -> pypdfium2.PdfDocument:
+    try:
+        pdf = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise RefusedError(PASSWORD) from error
+        raise
+    pdf.init_forms()
+    return pdf
+
+
+def _pages(data: bytes) -> Iterator[tuple[Page | None, int, Document]]:
+    pdf = _opened(data)
+    for number in range(1, len(pdf) + 1):
+        notes = Document()
+        notes.leave_out("attached files", pdf.count_attachments() if number == 1 else 0)
+        with closing(_flattened(pdf, number, notes)) as source:
+            yield _read_page(source, number, notes), len(pdf), notes
+
+
+def _texts(data: bytes) -> Iterator[str]:
+    pdf = _opened(data)
+    yield from pdf.get_metadata_dict().values()
+    for page in pdf:
+        with closing(page):
+            yield page.get_textpage().get_text_range().replace("\ufffe", "-")
+
+
+def _images(data: bytes, numbers: list[int]) -> Iterator[Any]:
+    pdf = _opened(data)
+    for number in numbers:
+        with closing(pdf[number - 1]) as page:
+            yield page.render(ocr.LONGEST_SIDE / max(page.get_size())).to_pil()
 
 
 def _flattened(pdf: pypdfium2.PdfDocument, number: int, document: Document) -> pypdfium2.PdfPage:
@@ -148,14 +165,6 @@ def _laid_out(
         if not direction == turns >= 0:
             page.asides.append("".join(" " * word.follows_space + word.text for word in aside))
     return page
-
-
-def _recognise(pdf: pypdfium2.PdfDocument, number: int, document: Document) -> Page:
-    with (
-        closing(pdf[number - 1]) as page,
-        closing(page.render(ocr.LONGEST_SIDE / max(page.get_size()))) as bitmap,
-    ):
-        return ocr.recognise(bitmap.to_pil(), number, document)
 
 
 def _listed(numbers: list[int]) -> str:

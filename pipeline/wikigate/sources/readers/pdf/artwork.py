@@ -31,6 +31,7 @@ class Artwork:
     lines: list[Box] = field(default_factory=list)
     fills: list[Fill] = field(default_factory=list)
     text_order: dict[int | None, int] = field(default_factory=dict)
+    clipped: set[int | None] = field(default_factory=set)
     paths: int = 0
 
     @property
@@ -57,7 +58,11 @@ def artwork_of(page: pypdfium2.PdfPage) -> Artwork:
     objects = (pdfium.FPDFPage_GetObject(page.raw, index) for index in range(count))
     for order, (item, kind, outer) in enumerate(_flattened(objects, pypdfium2.PdfMatrix())):
         if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            artwork.text_order[ctypes.cast(item, ctypes.c_void_p).value] = order
+            identity = ctypes.cast(item, ctypes.c_void_p).value
+            artwork.text_order[identity] = order
+            # pdfium drops a clipping rectangle that holds the whole object.
+            if pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(item)) > 0:
+                artwork.clipped.add(identity)
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             artwork.fills.append(Fill(_bounds(item, outer), None, order))
         elif kind == pdfium.FPDF_PAGEOBJ_PATH and artwork.paths < _MOST_PATHS:

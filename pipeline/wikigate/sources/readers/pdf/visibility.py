@@ -4,11 +4,11 @@ from functools import cached_property
 
 import pypdfium2
 
+from wikigate.sources.colours import LEAST_CONTRAST
 from wikigate.sources.readers.pdf.artwork import Artwork, Fill
 from wikigate.sources.readers.pdf.words import Box, Colour, Pen, Word
 
 _SMALLEST_SIZE = 2.1
-_LEAST_CONTRAST = 24
 _MOST_FILLS = 400
 _WHITE = (255, 255, 255, 255)
 
@@ -28,22 +28,23 @@ class Visibility:
             return False
         if pen.identity not in self._doubts:
             self._doubts[pen.identity] = self._doubt(pen)
-        is_pale, fills = self._doubts[pen.identity]
+        is_faint, fills = self._doubts[pen.identity]
         box = word.box
         if not _touches(box, self._bounds):
             return False
-        is_doubtful = is_pale or (fills and any(_touches(box, fill.box) for fill in fills))
+        is_doubtful = is_faint or (fills and any(_touches(box, fill.box) for fill in fills))
         return not (is_doubtful and self._is_blank(box))
 
     def _doubt(self, pen: Pen) -> tuple[bool, list[Fill]]:
-        """Whether the pen is near white, and the shapes that could cover or match it."""
+        """Whether the pen is near white or clipped, and the shapes that could cover or match it."""
         order = self._artwork.text_order.get(pen.identity, 0)
         fills = [
             fill
             for fill in self._fills
             if fill.order > order or (fill.colour and _is_alike(fill.colour, pen.colour))
         ]
-        return _is_alike(pen.colour, _WHITE) or pen.colour[3] < _LEAST_CONTRAST, fills
+        is_pale = _is_alike(pen.colour, _WHITE) or pen.colour[3] < LEAST_CONTRAST
+        return is_pale or pen.identity in self._artwork.clipped, fills
 
     @cached_property
     def _rendering(self) -> tuple[bytes, int, float]:
@@ -66,7 +67,7 @@ class Visibility:
             pixels[row * stride + left + rim : row * stride + right - rim + 1]
             for row in range(top, bottom + 1)
         )
-        return not shades or max(shades) - min(shades) < _LEAST_CONTRAST
+        return not shades or max(shades) - min(shades) < LEAST_CONTRAST
 
 
 def _touches(a: Box, b: Box) -> bool:
@@ -74,4 +75,4 @@ def _touches(a: Box, b: Box) -> bool:
 
 
 def _is_alike(a: Colour, b: Colour) -> bool:
-    return all(abs(x - y) < _LEAST_CONTRAST for x, y in zip(a[:3], b[:3], strict=True))
+    return all(abs(x - y) < LEAST_CONTRAST for x, y in zip(a[:3], b[:3], strict=True))

@@ -1,19 +1,21 @@
 """PowerPoint decks: slides in order, with tables, chart data and speaker notes."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from wikigate.sources import limits
 from wikigate.sources.characters import HARD_BREAK
+from wikigate.sources.colours import blends
 from wikigate.sources.document import COMMENTS, PICTURES, Document
 from wikigate.sources.number_formats import display
 from wikigate.sources.package import Element, Package, attribute, name_of
 from wikigate.sources.readers.converters import word_equation
+from wikigate.sources.readers.pptx.backdrop import UNKNOWN, Backdrop, Design
 from wikigate.sources.runs import Look, Run, join_runs
 from wikigate.sources.tables import Cell, grid_of
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("sldNum", "dt", "ftr", "hdr", "sldImg")
-_PAINT = ("{*}blipFill", "{*}gradFill", "{*}spPr/{*}solidFill", "{*}fillRef", "{*}graphicFrame")
 _TRUE = ("1", "true")
 
 
@@ -25,8 +27,11 @@ def read(data: bytes, document: Document) -> None:
     width, height = (int(attribute(size, side, "99999999")) for side in ("cx", "cy"))
     slides = root.findall("{*}sldIdLst/{*}sldId")
     limits.PAGES.check(len(slides))
+    design_of = cache(partial(Design, package))
     for number, entry in enumerate(slides, 1):
-        slide = _Slide(package, package.linked(part, entry), document)
+        linked = package.linked(part, entry)
+        design = design_of(*package.related(linked, "slideLayout"))
+        slide = _Slide(package, linked, design, document)
         if slide.root.get("show", "1") in _TRUE:
             document.position("slide", number)
             slide.write(width, height)
@@ -35,30 +40,16 @@ def read(data: bytes, document: Document) -> None:
 
 
 class _Slide:
-    def __init__(self, package: Package, part: str, document: Document) -> None:
+    def __init__(self, package: Package, part: str, design: Design, document: Document) -> None:
         self.package, self.part, self.document = package, part, document
         self.root = package.xml(part)
-        has_white_text = self.root.find(".//{*}rPr/*/{*}srgbClr[@val='FFFFFF']") is not None
-        self.is_white = has_white_text and self.is_unpainted()
-
-    def is_unpainted(self) -> bool:
-        """Whether the slide, its layout and its master draw nothing that white text shows on."""
-        layouts = self.package.related(self.part, "slideLayout")
-        masters = [m for layout in layouts for m in self.package.related(layout, "slideMaster")]
-        for root in [self.root, *map(self.package.xml, layouts + masters)]:
-            backgrounds = {colour.get("val") for colour in root.iterfind(".//{*}bg//*[@val]")}
-            if (
-                not backgrounds <= {"bg1", "FFFFFF"}
-                or attribute(root.find("{*}clrMap"), "bg1", "lt1") != "lt1"
-                or any(root.find(".//" + path) is not None for path in _PAINT)
-            ):
-                return False
-        return True
+        self.backdrop = Backdrop(self.root, design)
 
     def write(self, width: int, height: int) -> None:
-        shapes = self.root.findall("{*}cSld/{*}spTree/*")
+        shapes = self.backdrop.in_reading_order()
         for shape in sorted(shapes, key=lambda shape: _placeholder(shape) not in _TITLES):
-            if _is_off_slide(shape, width, height):
+            box = self.backdrop.box(shape)
+            if box and (box.left >= width or box.top >= height or min(box.right, box.bottom) < 0):
                 self.document.leave_out("hidden shapes outside the slide")
             else:
                 self.shape(shape)
@@ -81,28 +72,55 @@ class _Slide:
         elif name == "graphicFrame":
             self.frame(shape)
         elif role in _TITLES:
-            self.document.heading(1, self.text(shape))
+            self.document.heading(1, self.text(shape, self.backdrop.behind(shape)))
         elif role in _MARGINS:
             self.document.leave_out("slide footers", role == "ftr" and bool(self.text(shape)))
-        else:
+        elif name == "sp":
+            behind = self.backdrop.behind(shape)
             for paragraph in shape.iterfind("{*}txBody/{*}p"):
                 bullets = {name_of(child) for child in paragraph.iterfind("{*}pPr/*")}
                 is_item = bullets & {"buChar", "buAutoNum"} or (
                     role in ("body", "obj") and "buNone" not in bullets
                 )
                 write = self.document.item if is_item else self.document.paragraph
-                write(join_runs(_runs(paragraph, self.is_white), self.document))
+                write(join_runs(self.runs(paragraph, behind), self.document))
 
-    def text(self, parent: Element) -> str:
+    def text(self, parent: Element, behind: str = UNKNOWN) -> str:
         return HARD_BREAK.join(
-            join_runs(_runs(p, self.is_white), self.document) for p in parent.iter("{*}p")
+            join_runs(self.runs(p, behind), self.document) for p in parent.iter("{*}p")
         )
+
+    def runs(self, paragraph: Element, behind: str) -> Iterator[Run]:
+        usual = paragraph.find("{*}pPr/{*}defRPr")
+        for run in paragraph.iter("{*}r", "{*}fld", "{*}br", "{*}oMath"):
+            if name_of(run) == "oMath":
+                yield word_equation(run), Look.PLAIN
+            elif name_of(run) == "br":
+                yield HARD_BREAK, Look.PLAIN
+            elif "/math}" not in str(run.tag):
+                yield run.findtext("{*}t") or "", self.look(run.find("{*}rPr"), usual, behind)
+
+    def look(self, style: Element | None, usual: Element | None, behind: str) -> Look:
+        is_clear = style is not None and bool(style.findall("{*}solidFill/*/{*}alpha[@val='0']"))
+        is_set_off = style is not None and bool(style.findall("{*}highlight"))
+        colour = self.backdrop.colour(style) or self.backdrop.colour(usual) or UNKNOWN
+        size = int(attribute(style, "sz") or attribute(usual, "sz", "1800"))
+        if is_clear or size <= 200 or (blends(colour, behind) and not is_set_off):
+            return Look.HIDDEN
+        if attribute(style, "strike", "noStrike") != "noStrike":
+            return Look.STRUCK
+        shift = float(attribute(style, "baseline", "0").rstrip("%"))
+        return Look.RAISED if shift > 0 else Look.LOWERED if shift < 0 else Look.PLAIN
+
+    def cell(self, cell: Element) -> Cell:
+        text = self.text(cell, self.backdrop.colour(cell.find("{*}tcPr")) or UNKNOWN)
+        return Cell(text, int(cell.get("gridSpan", 1)), int(cell.get("rowSpan", 1)))
 
     def frame(self, frame: Element) -> None:
         if (table := frame.find(".//{*}tbl")) is not None:
             rows = (
                 [
-                    Cell(self.text(cell), int(cell.get("gridSpan", 1)), int(cell.get("rowSpan", 1)))
+                    self.cell(cell)
                     for cell in row.iterfind("{*}tc")
                     if cell.get("hMerge") not in _TRUE and cell.get("vMerge") not in _TRUE
                 ]
@@ -143,28 +161,3 @@ def _points(series: Element, *names: str) -> dict[str, str]:
 def _placeholder(shape: Element) -> str:
     placeholder = shape.find("*/{*}nvPr/{*}ph")
     return "" if placeholder is None else placeholder.get("type", "obj")
-
-
-def _is_off_slide(shape: Element, width: int, height: int) -> bool:
-    corner, size = shape.find("*/{*}xfrm/{*}off"), shape.find("*/{*}xfrm/{*}ext")
-    x, y = (int(attribute(corner, axis, "0")) for axis in "xy")
-    wide, high = (int(attribute(size, axis, "0")) for axis in ("cx", "cy"))
-    return x >= width or y >= height or x + wide < 0 or y + high < 0
-
-
-def _runs(paragraph: Element, is_on_white: bool) -> Iterator[Run]:
-    for run in paragraph.iter("{*}r", "{*}fld", "{*}br", "{*}oMath"):
-        if name_of(run) == "oMath":
-            yield word_equation(run), Look.PLAIN
-        if "/math}" in str(run.tag):
-            continue
-        style = run.find("{*}rPr")
-        shift = float(attribute(style, "baseline", "0").rstrip("%"))
-        look = Look.RAISED if shift > 0 else Look.LOWERED if shift < 0 else Look.PLAIN
-        if attribute(style, "strike", "noStrike") != "noStrike":
-            look = Look.STRUCK
-        is_clear = run.find("{*}rPr/{*}solidFill/*/{*}alpha[@val='0']") is not None
-        is_white = run.find("{*}rPr/{*}solidFill/{*}srgbClr[@val='FFFFFF']") is not None
-        if is_clear or (is_white and is_on_white) or int(attribute(style, "sz", "1800")) <= 200:
-            look = Look.HIDDEN
-        yield HARD_BREAK if name_of(run) == "br" else run.findtext("{*}t") or "", look
