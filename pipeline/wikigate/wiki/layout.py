@@ -78,6 +78,12 @@ class Layout:
         is_other = path in _NOT_OF_THE_WIKI or self.is_source(path)
         return inside and path.endswith(".md") and not is_other
 
+    def is_in_wiki(self, path: str) -> bool:
+        """At the top of a repository, the wiki's folder holds other things too."""
+        if self.wiki:
+            return path.startswith(f"{self.wiki}/") and not self.is_source(path)
+        return self.is_markdown(path) or self.is_evidence(path) or self.is_record(path)
+
     def is_page(self, path: str) -> bool:
         return self.is_markdown(path) and path.rpartition("/")[2] not in RESERVED_FILES
 

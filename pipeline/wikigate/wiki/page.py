@@ -21,6 +21,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 DISPUTE_OPENING = ("> [!WARNING]", "> Sources disagree.")
 SETTLED_OPENING = ("> [!NOTE]", "> Sources disagreed; a reviewer chose between them.")
 DISPUTE_ITEM = "> - "
+SUCCESSOR_KEY = "superseded_by"
 DISPUTE_DATE = re.compile(r">   \*\((?:dated|filed) \d{4}-\d\d-\d\d\)\*")
 _PAGE_LIST_ITEM = re.compile(r"[-*] \[(?:\\.|[^\]\\])+\]\([^()\s:]+\.md\)")
 
@@ -120,6 +121,16 @@ class Page:
     @property
     def sources(self) -> list[dict[str, Any]]:
         return [entry for entry in self.values("sources") if isinstance(entry, dict)]
+
+    @property
+    def is_retired(self) -> bool:
+        return self.field("status").lower() == "deprecated"
+
+    @property
+    def successor(self) -> str | None:
+        """The path of the page that took this one's place."""
+        target = self.field(SUCCESSOR_KEY)
+        return self.layout.resolve(self.path, target) if target else None
 
     @cached_property
     def title(self) -> str:
@@ -278,16 +289,20 @@ def _thinned(body: str) -> str:
     Each table cell and emphasis is an event, so this spares the parser most of its work. A block
     before an indented one stays, since it decides whether that is code or part of a list.
     """
-    blocks, is_before_margin = body.split("\n\n"), False
+    blocks, is_before_margin, is_before_thinned = body.split("\n\n"), False, False
     for position in range(len(blocks) - 1, -1, -1):
-        block = blocks[position]
+        block = blocks[position].lstrip("\n")
         is_at_margin = block[:1] > " "
-        if is_at_margin and is_before_margin and not (
-            "[" in block or "<" in block or ">" in block or "\t" in block
-            or "```" in block or "~~~" in block or "    " in block
-        ):  # fmt: skip
-            blocks[position] = "x" + "\n" * block.count("\n")
-        is_before_margin = is_at_margin
+        is_thinned = is_at_margin and is_before_margin and not (
+            "[" in block or "<" in block or ">" in block or "\t" in block or "    " in block
+            or ("`" in block and "```" in block) or ("~" in block and "~~~" in block)
+        )  # fmt: skip
+        if is_thinned:
+            blocks[position] = blocks[position].removesuffix(block) + "x" + "\n" * block.count("\n")
+            if is_before_thinned:
+                # The first word of a run closes whatever was open, and the rest can go.
+                blocks[position + 1] = blocks[position + 1].replace("x", "")
+        is_before_margin, is_before_thinned = is_at_margin, is_thinned
     return "\n\n".join(blocks)
 
 

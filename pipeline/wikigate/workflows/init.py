@@ -98,9 +98,8 @@ def init(folder: Path, action: str | None = None, owners: Sequence[str] = ()) ->
 
 
 def _is_of_the_wiki(path: str, layout: Layout) -> bool:
-    kinds = (layout.is_markdown, layout.is_source, layout.is_evidence, layout.is_record)
     is_attachment = path.lower().endswith(_ATTACHMENTS) and "/." not in f"/{path}"
-    return is_attachment or any(is_kind(path) for is_kind in kinds)
+    return is_attachment or layout.is_in_wiki(path) or layout.is_source(path)
 
 
 def _repository_at(folder: Path) -> Repository:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from wikigate.checks.lint.context import Context
@@ -29,6 +29,7 @@ def folded(path: str) -> str:
     return unicodedata.normalize("NFC", path).casefold()
 
 
+@lru_cache(maxsize=4096)
 def loose(name: str) -> str:
     """Equal across case, accents and punctuation, which wikilinks are free with."""
     return name_key(name).replace(" ", "")

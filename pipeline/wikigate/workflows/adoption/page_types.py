@@ -15,6 +15,9 @@ _SUMMARY = re.compile(r"(?:source|summar|document|paper|article|literature)(?!.*
 _SYNTHESIS = re.compile(r"synthes|analys|answer|quer|comparison", re.I)
 _NAMED_THING = re.compile(r"entit|person|people|organi[sz]ation|compan", re.I)
 _IDEA = re.compile(r"concept|topic|note", re.I)
+_GENERAL = (_NAMED_THING, _IDEA)
+# A change must not write one, since it needs a runtime and a computation that people sanction.
+_NEVER_PLANNED = "Attested Computation"
 _NEARLY_ALL = 0.9
 
 
@@ -23,7 +26,7 @@ def page_types(pages: Sequence[Page], layout: Layout) -> dict[str, dict[str, Any
     by_type = _grouped(pages, layout)
     types: dict[str, dict[str, Any]] = {}
     for name, group in by_type.items():
-        folder = Counter(_folder(page, layout) for page in group).most_common(1)[0][0]
+        folder = _home([_folder(page, layout) for page in group])
         roles = {kind["role"] for kind in types.values()}
         is_summary = _SUMMARY.match(name) and "summary" not in roles
         required = [
@@ -47,7 +50,7 @@ def page_types(pages: Sequence[Page], layout: Layout) -> dict[str, dict[str, Any
         own = next((types[key] for key in types if key.casefold() == name.casefold()), None)
         if own:
             own["description"] = kind.description
-        elif kind.role not in roles or (kind.role == "subject" and _is_default_shaped(by_type)):
+        elif kind.role not in roles or _is_unmatched(name, types):
             types[name] = {
                 "folder": "." if is_flat else kind.folder,
                 "description": kind.description,
@@ -56,11 +59,21 @@ def page_types(pages: Sequence[Page], layout: Layout) -> dict[str, dict[str, Any
             }
     # The offline planner files names under the first subject type, and ideas under the last.
     order = sorted(types, key=lambda name: bool(_IDEA.match(name)) - bool(_NAMED_THING.match(name)))
+    if _NEVER_PLANNED in types:
+        types[_NEVER_PLANNED]["role"] = "synthesis"
+        order.sort(key=lambda name: name == _NEVER_PLANNED)
     return {name: types[name] for name in order}
 
 
-def _is_default_shaped(by_type: dict[str, list[Page]]) -> bool:
-    return by_type.keys() <= default_contract().page_types.keys()
+def _is_unmatched(name: str, types: dict[str, Any]) -> bool:
+    """Without a general type, a company in a new source would be filed as a table or a metric."""
+    return any(like.match(name) and not any(map(like.match, types)) for like in _GENERAL)
+
+
+def _home(folders: list[str]) -> str:
+    """The folder of at least half of the pages, or else the one around them all."""
+    folder, count = Counter(folders).most_common(1)[0]
+    return folder if 2 * count >= len(folders) else posixpath.commonpath(folders) or "."
 
 
 def _grouped(pages: Sequence[Page], layout: Layout) -> dict[str, list[Page]]:
