@@ -1,55 +1,43 @@
-"""A small wiki written by hand, on which lint finds nothing."""
+"""Small wikis to read."""
 
-from tests.support.team import Team, wikigate
-from wikigate.sources.evidence import blob_id
+import pytest
+import yaml
 
-SOURCE = "Northwind Freight requires 90 days' written notice.\n"
-CLAIM = f"{SOURCE.strip()}[^terms] [¶](../.evidence/terms.md.txt#L2)"
-ALDER, BIRCH, INDEX, LOG = (
-    "wiki/entities/alder.md",
-    "wiki/entities/birch.md",
-    "wiki/entities/index.md",
-    "wiki/log.md",
-)
+from tests.support.team import AGREEMENT, MEMO, page
 
-
-def entity(title, body="", more=""):
-    fields = f"type: Entity\ntitle: {title}\ndescription: About {title}.\n{more}"
-    return f"---\n{fields}---\n\n# {title}\n\n{body}\n"
+NOTICE_90 = "Northwind Freight requires 90 days' written notice to end the agreement."
+NOTICE_60 = "Northwind Freight requires 60 days' written notice to end the agreement."
+ON_TIME = "Northwind Freight must complete 98.5% of deliveries on time."
+DEPOT = "The Leeds depot stores 4,000 pallets of chilled food."
+TWO_PARTS = "How many deliveries must Northwind complete on time? What does the Leeds depot store?"
 
 
-_URL = "resource: https://example.com/trees\n"
-SOUND = {
-    "schema/contract.yaml": "version: 1\ntags: [tree]\nlimits: {page_words: 300}\n",
-    "raw/terms.md": SOURCE,
-    "wiki/.evidence/terms.md.txt": f"@source raw/terms.md {blob_id(SOURCE.encode())}\n{SOURCE}",
-    "wiki/index.md": '---\nokf_version: "0.2"\n---\n\n# Contents\n\n* [All](entities/index.md)\n',
-    LOG: "# Log\n\n## 2026-02-01\n\n* Second.\n\n## 2026-01-01\n\n* First.\n",
-    INDEX: "# Entities\n\n"
-    + "".join(
-        f"* [{n}]({n.lower()}.md) - About {n}.\n" for n in ("Alder", "Birch", "Cedar", "Elm")
-    ),
-    ALDER: entity(
-        "Alder",
-        f"{CLAIM}\n\n## Old growth\n\n[^terms]: Terms",
-        "tags: [tree]\ngenerated: {by: wikigate/1.0, at: 2026-01-01T09:00:00Z}\n"
-        "sources:\n  - {id: terms, resource: ../../raw/terms.md, title: Terms}\n",
-    ),
-    BIRCH: entity("Birch", "See [Alder](alder.md#old-growth).\n\nEND", _URL),
-    "wiki/entities/cedar.md": entity("Cedar", "[Birch](birch.md)", _URL),
-    "wiki/entities/elm.md": entity("Elm", "", _URL),
-}
+@pytest.fixture(autouse=True)
+def private_log(tmp_path_factory, monkeypatch):
+    """Import this wherever a test asks, to keep its questions out of the developer's log."""
+    monkeypatch.setenv("WIKIGATE_QUESTION_LOG", str(tmp_path_factory.mktemp("questions")))
 
 
-def sound_wiki(root):
-    folder = Team(root)
-    folder.write(SOUND)
+def note(text, **fields):
+    return f"---\n{yaml.safe_dump({'type': 'Note', **fields}, allow_unicode=True)}---\n\n{text}\n"
+
+
+def bundle(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
 
 
-def findings(root, *options):
-    return wikigate("lint", root, "--output", "json", *options, code=None).json["findings"]
-
-
-def rules(root, *options):
-    return {finding["rule"] for finding in findings(root, *options)}
+def fill(team):
+    """Three sources on two subjects. Two of them disagree on the notice period."""
+    depot = f"# Sites\n\n{DEPOT}\n"
+    team.commit({"raw/a.md": AGREEMENT, "raw/memo.md": MEMO, "raw/depot.md": depot})
+    plans = {
+        "raw/a.md": page("Northwind Freight", (4, NOTICE_90), (5, ON_TIME), aliases=["Northwind"]),
+        "raw/memo.md": page("Northwind Freight", (3, NOTICE_60, {"disputes": NOTICE_90})),
+        "raw/depot.md": page("Leeds depot", (3, DEPOT)),
+    }
+    for source, planned in plans.items():
+        team.run("merge", team.apply(source, planned)["branch"])
+    return team
