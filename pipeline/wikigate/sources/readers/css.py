@@ -30,6 +30,7 @@ class Styles:
             node.text() for node in tree.css("style") if node.attributes.get("media") != "print"
         ]
         self._by_node: dict[int, Style] = {}
+        self._inherited: dict[int, tuple[str, str, str]] = {}
         # A stylesheet that is not in the file may paint any background, and reset any size.
         self._knows_all_styles = not tree.css_first("link[rel=stylesheet]")
         rules = _rules("\n".join([stylesheet, *sheets]))
@@ -74,20 +75,28 @@ class Styles:
         """Whether the text directly in an element shows, in the size and colours it inherits."""
         if not self._may_be_illegible:
             return True
-        size = colour = background = ""
-        layer: LexborNode | None = node
-        while layer is not None and layer.is_element_node:
-            style = self.of(layer)
-            if self._knows_all_styles or layer is node:
-                size = size or style.get("font-size") or style.get("font", "")
-                colour = colour or style.get("color", "blue" if layer.tag == "a" else "")
-            paints = (style.get("background" + part, "") for part in ("-image", "-color", ""))
-            background = background or next((p for p in paints if p not in _UNPAINTED), "")
-            layer = layer.parent
+        size, colour, background = self._lettering(node)
         behind = _hex(background or ("white" if self._knows_all_styles else ""))
         # Clear letters can be filled with the gradient behind them.
         is_clear = _CLEAR.fullmatch(colour) and "gradient" not in background
         return not (is_clear or _TINY.fullmatch(size) or blends(_hex(colour), behind))
+
+    def _lettering(self, node: LexborNode) -> tuple[str, str, str]:
+        """The size, colour and background of an element's text."""
+        size = colour = background = ""
+        if (parent := node.parent) is not None and parent.is_element_node:
+            if parent.mem_id not in self._inherited:
+                self._inherited[parent.mem_id] = self._lettering(parent)
+            size, colour, background = self._inherited[parent.mem_id]
+        if not self._knows_all_styles:
+            size = colour = ""
+        style = self.of(node)
+        paints = (style.get("background" + part, "") for part in ("-image", "-color", ""))
+        return (
+            style.get("font-size") or style.get("font", size),
+            style.get("color", "blue" if node.tag == "a" else colour),
+            next((paint for paint in paints if paint not in _UNPAINTED), background),
+        )
 
 
 def _hex(colour: str) -> str:
