@@ -117,3 +117,25 @@ def test_any_plan_is_within_limits_and_supported(lines, pages, claims):
     assert len(all_claims) <= claims
     for claim in all_claims:
         assert check_claim(claim.text, ["@source", *lines], claim.lines).status == "supported"
+
+
+@pytest.mark.parametrize(
+    ("lines", "titles"),
+    [
+        (
+            [
+                "# Notes",
+                "The Seven Years' War began in 1756.",
+                "The Seven Years' War ended in 1763.",
+            ],
+            ["Seven Years' War"],
+        ),
+        (["# Notes", "State Route 99 runs north.", "State Route 41 runs south."], []),
+        (
+            ["# Harvard University", "Harvard admits few students.", "Harvard owns 80 libraries."],
+            ["Harvard University"],
+        ),
+    ],
+)
+def test_a_title_is_a_whole_name(lines, titles):
+    assert list(filed(plan_for(lines))) == titles

@@ -10,7 +10,7 @@ from wikigate.checks.claims.words import STOP_WORDS, is_unspaced, word_set
 from wikigate.wiki.catalog import PageInfo
 
 _TOKEN = re.compile(r"[^\W\u3040-\u9fff]+(?:[-.&/][^\W\u3040-\u9fff]+)*(?:\+\+|#)?|['’]s\b|\S")
-_NAME_LINKS = word_set("of de da del van von der bin al du la upon &")
+_NAME_LINKS = word_set("of de da del van von der bin al du la upon & v")
 _DETERMINERS = word_set("a an the this each every any its their our your his her another")
 _CALENDAR = word_set("""
     january february march april may june july august september october november december monday
@@ -20,6 +20,7 @@ _DOCUMENT_WORDS = word_set("""
     about agenda changelog design draft faq guide handbook index introduction letter manual memo
     minutes note notes overview plan readme report review summary update
 """)
+_DIRECTIONS = word_set("North South East West")
 _HONORIFICS = word_set("mr mrs ms dr prof sir")
 # Nouns that any text repeats, and verbs and adjectives that pass for nouns.
 _VAGUE = word_set("""
@@ -33,7 +34,8 @@ _VAGUE = word_set("""
     small high low long early late later main major certain different various several similar
     two three four five six seven eight nine ten hundred thousand million billion like less least
     become became known made make take took get give include includes see say says set shown able
-    city town country company government
+    city town country company government committee chair citizen community department neighborhood
+    neighbourhood network program programme project system team theory
     north south east west northern southern eastern western central
 """)
 _ADJECTIVE = re.compile(
@@ -51,7 +53,8 @@ _HAN_FUNCTION_WORDS = (
     "|[的是在于和与及或了对由被将也都而但并从把该这那其他她它有为以到就还又曾已不等年月日个]"
 )
 _HAN_VAGUE = word_set(
-    "城市 国家 公司 政府 人们 世界 问题 情况 部分 时间 方法 结果 地区 世纪 大多数 大部分"
+    "城市 国家 公司 政府 人们 世界 问题 情况 部分 时间 方法 结果 地区 世纪 大多数 大部分 "
+    "主席 委员会 法院 议会 博物馆 部门 项目 系统 团队"
 )
 _HAN_PHRASE_BREAK = re.compile(rf"{_HAN_FUNCTION_WORDS}|[^\u4e00-\u9fff\u30a1-\u30fc·]")
 _HAN_TOPIC = re.compile(
@@ -131,11 +134,9 @@ def _with_titular(found: list[Subject], title: str, sentences: Mapping[int, str]
     others = []
     for subject in found:
         is_acronym = subject.title == _initials(title)
-        is_surname = title.istitle() and words[1:] == [subject.title]
+        is_short = title.istitle() and len(words) == 2 and _is_short_for(subject.title, title)
         is_part = subject_key(subject.title) in map(subject_key, (words[0], words[-1]))
-        if is_acronym or (
-            is_part and (mentions or (is_surname and _is_short_for(words[1], title)))
-        ):
+        if is_acronym or is_short or (is_part and mentions):
             titular.absorb(subject)
             titular.short_forms.append(subject.title)
         else:
@@ -215,7 +216,11 @@ def _capitalised_runs(
         while end < len(words) and _is_proper(words[end]) and words[end].lower() not in _CALENDAR:
             end += 1
             following = words[end : end + 2]
-            is_linked = following[:1] and following[0] in _NAME_LINKS
+            # "Seven Years' War".
+            is_possessive = following[:1] in (["'"], ["’"]) and words[end - 1].endswith("s")
+            is_linked = following[:1] and (
+                following[0] in _NAME_LINKS or (is_possessive and end - at > 1)
+            )
             is_initial = following[:1] == ["."] and len(words[end - 1]) == 1
             if (is_linked or is_initial) and following[1:] and following[1][0].isupper():
                 end += 1
@@ -224,6 +229,7 @@ def _capitalised_runs(
         is_ordinary = opens and end > at and words[at].lower() in lower and words[at].istitle()
         while start < end and (
             words[start].lower() in STOP_WORDS | _HONORIFICS | _NAME_LINKS
+            or (words[start] in _DIRECTIONS and words[start + 1 : start + 2] == ["of"] and opens)
             or (start == at and is_ordinary and not _may_open_name(words[at:end]))
         ):
             start += 1
@@ -269,6 +275,8 @@ def _names(
 
 
 def _is_name(title: str, uses: list[_Phrase], is_brief: bool) -> bool:
+    if len(uses) > 1 and all(use.after.isdigit() and len(use.after) < 4 for use in uses):
+        return False  # "State Route 99" and "State Route 41" are not one State Route.
     if " " in title:
         opens_only = all(not use.before for use in uses) and len(uses) == 1 and not is_brief
         is_placeholder = title.isupper() and not any(map(str.isdigit, title))

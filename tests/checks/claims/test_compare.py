@@ -80,6 +80,8 @@ def test_contradicts(one, other):
         ("Northwind has 40 trucks.", "Northwind has 15 electric trucks."),
         ("Maria Lopez is a director of Acme.", "Tom Becker is a director of Acme."),
         ("Maria Lopez is the chair of Acme.", "Lopez is the chair of Acme."),
+        ("Helios owns 40% of Marlin.", "Marlin owns 5% of Helios."),
+        ("The novel was published in 1954.", "The novel was published in French in 1956."),
         ("Depot 1 is closed.", "Depot 2 is closed."),
         ("The north depot handles fuel.", "The south depot handles fuel."),
         ("The team won the cup in 2001.", "The team won the cup in 2005."),

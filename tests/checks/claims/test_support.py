@@ -288,6 +288,9 @@ SUSPEND = "If payment is not received within 30 days, the supplier may suspend s
         ("It is one of the oldest ports.", "It is among the oldest ports.", "supported"),
         ("She won 68 percent of the vote.", "She won 68 points of the vote.", "unsupported"),
         ("The group had about 11 men.", "The group had exactly 11 men.", "unsupported"),
+        ("It is twice as fast.", "It is three times as fast.", "unsupported"),
+        ("Kestrel Bank lent €5m to the port.", "Falcon Bank lent the port €5m.", "unsupported"),
+        ("On the plan, the board approved it all.", "The board rejected the plan.", "unsupported"),
         ("It sells pumps and valves.", "It sells valves and pumps.", "supported"),
         (
             "Calvin met Farel in Geneva in July.",

@@ -219,6 +219,8 @@ def _changes_figure(one: Reading, other: Reading) -> bool:
         return False
     if mine[0].figures[0].part:
         return _is_same_event(one, other)
+    if _shared_names(one, other) != _shared_names(other, one):
+        return False
     if _labels_an_item(one, mine[0]) or _labels_an_item(other, theirs[0]):
         return False
     if not _narrowing(one, other) and not _narrowing(other, one):
@@ -226,6 +228,12 @@ def _changes_figure(one: Reading, other: Reading) -> bool:
         differ = bool(_unmatched(one, other) and _unmatched(other, one))
         return len(_words(one) - _unmatched(one, other)) > differ
     return _defines(one, mine[0], other, theirs[0]) or _defines(other, theirs[0], one, mine[0])
+
+
+def _shared_names(one: Reading, other: Reading) -> list[str]:
+    """In order: what Helios owns of Marlin is not what Marlin owns of Helios."""
+    theirs = {term.text for term in other.terms}
+    return [term.text for term in one.terms if term.is_capitalised and term.text in theirs]
 
 
 def _are_rivals(one: Term, other: Term) -> bool:
@@ -263,9 +271,10 @@ def _is_same_event(one: Reading, other: Reading) -> bool:
         at = next((at for at, term in enumerate(reading.terms) if term.key in events), None)
         if at is None or any(not f.part and f.kind != "time" for f in reading.figures):
             return False
-        # One can open "a factory" many times. Who or where, added after the verb, changes nothing.
+        # One can open "a factory" many times. It changes nothing to add who did it.
         added = [i for key in _narrowing(reading, rest) for i in reading.places[key]]
-        is_aside = all(i > at and {"in", "by", "at"} & {*reading.terms[at + 1].lead} for i in added)
+        asides = {"by", "in"} if reading.terms[at].key == "born" else {"by"}
+        is_aside = all(i > at and asides & {*reading.terms[at + 1].lead} for i in added)
         if not is_aside or any({"a", "an"} & {*t.lead[:1]} for t in reading.terms[at + 1 : at + 2]):
             return False
     return not (_narrowing(one, other) and _narrowing(other, one))

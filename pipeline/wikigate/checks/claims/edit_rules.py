@@ -84,11 +84,8 @@ def _replaced_unit(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
 
 def _lacking(reading: Reading, other: Reading) -> list[int]:
     """The words that the other passage has in no form."""
-    return [
-        at
-        for at, term in enumerate(reading.terms)
-        if not term.figures and not lexicon.has_sense_of(term.key, other.places)
-    ]
+    held = {"#", *lexicon.held_by(reading.places, other.places)}
+    return [at for at, term in enumerate(reading.terms) if term.key not in held]
 
 
 def _replaced_word(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
@@ -109,9 +106,13 @@ def _replaced_word(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
         is_identifier = f"_{mine.text}" in claim.text or f"{mine.text}_" in claim.text
         if in_place and (are_rivals or is_identifier) and len(there) == width:
             yield reject(_instead(claim, here, cited, there))
-        elif in_place and found.size >= 2 and len(new) == width and not mine.is_capitalised:
+        elif in_place and found.size >= 2 and len(new) == width and _is_ordinary(mine):
             yield doubt(_instead(claim, here, cited, there))
             return
+
+
+def _is_ordinary(term: Term) -> bool:
+    return not term.is_capitalised or (term.opens_sentence and is_common_word(term.text))
 
 
 def _spans(places: list[int], widths: list[int]) -> list[range]:

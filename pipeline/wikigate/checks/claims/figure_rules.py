@@ -133,6 +133,8 @@ def _check_missing(
         yield doubt(f"{figure.text} is rounded from {rounded.text}")
     elif other_unit := next(filter(figure.same_amount, cited.figures), None):
         yield _instead(figure.text, other_unit.text)
+    elif claim.counted(figure) == "time" and (times := [f for f in spare if f.text == "twice"]):
+        yield _instead(f"{figure.text} times", times[0].text)
     elif figure.may_be_counted and not any(
         _counts_the_same(figure, rival, claim, cited) for rival in rivals
     ):

@@ -15,10 +15,10 @@ _BEFORE_YEAR = re.compile(r"(?i)\b(?:in|since|until|by|the|its|for|during|from|b
 _BOUND = re.compile(
     r"(?:\b(?:(?P<over>at least|(?:no|not) (?:less|fewer) than|a minimum of|upwards of)"
     r"|(?P<under>at most|up to|(?:no|not) more than|a maximum of|less than|fewer than"
-    r"|under|below|as m(?:uch|any) as)"
+    r"|under|below|as (?:much|many|large|high|long) as)"
     r"|(?P<above>more than|greater than|over|above|in excess of|exceed(?:s|ed|ing)?)"
     r"|(?P<about>about|around|approximately|approx\.|roughly|nearly|almost|circa|some|close to"
-    r"|an estimated)) |(?P<circa>[~≈约]|大约) ?)$",
+    r"|an estimated)) |(?P<circa>[~≈]|约为?) ?)$",
     re.IGNORECASE,
 )
 _BOUND_AFTER = re.compile(

@@ -1,6 +1,6 @@
 """What English words mean, as far as the rules need to know; a few other negations and hedges."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 
 from wikigate.checks.claims.words import fold, stem, word_set
@@ -166,12 +166,14 @@ def synonyms(word_stem: str) -> frozenset[str]:
     return _groups(_SYNONYMS).get(word_stem) or frozenset({word_stem})
 
 
-def has_sense_of(word_stem: str, stems: Collection[str]) -> bool:
-    """Whether one of the stems is this one, a synonym, or a form derived from the same root."""
-    if any(synonym in stems for synonym in synonyms(word_stem)):
-        return True
-    root = word_stem[:_ROOT]
-    return len(root) == _ROOT and any(other.startswith(root) and other.isalpha() for other in stems)
+def held_by(stems: Iterable[str], others: Collection[str]) -> set[str]:
+    """The stems that are among the others, or have a synonym or a derived form there."""
+    roots = {other[:_ROOT] for other in others if len(other) >= _ROOT and other.isalpha()}
+    return {
+        word
+        for word in stems
+        if word[:_ROOT] in roots or any(synonym in others for synonym in synonyms(word))
+    }
 
 
 def rivals(word_stem: str) -> frozenset[str]:

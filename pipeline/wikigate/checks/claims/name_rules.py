@@ -157,6 +157,7 @@ def _displaced(
         reason = f"The claim has {mine} where the cited lines have {written}"
         exchanged = keys <= cited.places.keys() and _keys(cited, other) <= claim.places.keys()
         is_sure = found.is_same_place or found.size + len(name) == len(claim.terms)
+        is_sure |= len(name) > 1 and bool(unknown_words(claim, name, source, cited))
         return (
             reject(reason)
             if is_sure and not exchanged and source.language != "German"

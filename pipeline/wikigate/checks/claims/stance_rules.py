@@ -283,7 +283,7 @@ def _opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> Iterat
             yield reject(reason)
         elif to_beat < 0 and other.key not in claim.places:
             only_change = claim.places.keys() - cited.places.keys() == {term.key}
-            if found.size and only_change and found.left_closed and found.right_closed:
+            if only_change and (found.left or (found.right and found.left_closed)):
                 yield reject(reason)
             elif found.size or only_change:
                 yield doubt(reason)

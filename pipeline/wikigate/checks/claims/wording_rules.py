@@ -32,8 +32,7 @@ def wording(reading: Reading) -> frozenset[str]:
 
 def found_in(words: frozenset[str], passage: str) -> set[str]:
     """The words that a passage has, or has a synonym or a derived form of."""
-    theirs = content_words(passage)
-    return {word for word in words if lexicon.has_sense_of(word, theirs)}
+    return lexicon.held_by(words, content_words(passage))
 
 
 def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[ClaimCheck]:
@@ -59,7 +58,7 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
     if repeats_instruction(words - found, words, source):
         yield reject("The claim repeats an instruction to a model")
     yield from _check_other_lines(words, found, source)
-    yield from _check_other_rows(words, found, cited, source)
+    yield from _check_other_rows(content_words(claim.text), cited, source)
 
     # A name that the source has elsewhere counts in full, any other such word by half.
     names = {claim.terms[at].key for name in find_names(claim, source) for at in name}
@@ -117,15 +116,17 @@ def _cells(row: str) -> dict[str, frozenset[str]]:
 
 
 def _check_other_rows(
-    words: frozenset[str], found: set[str], cited: Reading, source: Source
+    words: frozenset[str], cited: Reading, source: Source
 ) -> Iterator[ClaimCheck]:
     """The claim has a cell of another row of the table, in place of the cited row's."""
     cells = _cells(cited.text)
     if len(cells) < 2 or "\n" in cited.text:
         return
-    for number in source.search(words - found, 3):
+    new = words - found_in(words, cited.text)
+    for number in source.search(new, 3):
         for column, value in _cells(source.text(number)).items():
-            if value and value <= words - found and words.isdisjoint(cells.get(column, words)):
+            is_replaced = column in cells and not lexicon.held_by(cells[column], words)
+            if value and value <= new and is_replaced:
                 yield reject(f"The claim takes its {column} from line {number}, another row")
 
 
