@@ -1,4 +1,4 @@
-"""`site`, `metrics` and `eval` at 100 and 10,000 pages. Run: python benchmarks/site.py
+"""`site`, `metrics` and `eval` at 100 and 10,000 pages. Run: python -m benchmarks.site
 
 Each command runs in a process of its own, so its CPU time includes starting up. The wiki is
 generated: a source to every ten pages, and on each page ten cited claims that link to other pages.
@@ -11,8 +11,8 @@ import subprocess
 import sys
 from itertools import accumulate
 
-from scratch import Team, new_wiki
-
+from benchmarks.scratch import new_wiki
+from tests.support.team import Team
 from wikigate.sources.evidence import blob_id
 
 SIZES = (100, 10_000)

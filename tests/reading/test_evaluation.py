@@ -86,3 +86,10 @@ def test_without_history_every_miss_fails(tmp_path):
     for source, code in ("https://example.com/a", 0), ("https://example.com/b", 1):
         file.write_text(yaml.safe_dump({"questions": [{**MEALS, "source": source, "pages": "a"}]}))
         wikigate("eval", "--wiki", wiki, "--questions", file, code=code)
+
+
+def test_a_pull_request_with_a_regression_is_opened_but_not_merged(asked, hosted):
+    branch = rival(hosted)["branch"]
+    hosted.git("push", "-q", "origin", "main")
+    hosted.run("ingest", "--pr", "--model", "offline")
+    assert "no longer finds" in hosted.run("merge", "--pr", branch, code=1).err

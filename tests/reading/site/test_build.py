@@ -140,6 +140,7 @@ def test_pictures_footnotes_and_malformed_pages(tmp_path):
         "p.png": b"picture",
         "d.svg": "<svg/>",
         "unused.png": b"",
+        "raw/source.md": UNCITED,
     }
     site = built(bundle(tmp_path, files))
     assert {path for path in site if path.startswith("wiki/")} == {

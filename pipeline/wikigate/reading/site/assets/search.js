@@ -62,7 +62,8 @@
     const worth = (line) => [...new Set(line.toLowerCase().match(pattern))].join("").length;
     const best = (body?.textContent ?? "").split("\n").reduce((a, b) => (worth(b) > worth(a) ? b : a), "");
     if (!best) return;
-    const from = best.length > 240 ? Math.max(0, best.search(pattern) - 60) : 0;
+    let from = best.length > 240 ? Math.max(0, best.search(pattern) - 60) : 0;
+    from += from && best.slice(from, from + 20).indexOf(" ") + 1;
     const text = (from ? "…" : "") + best.slice(from, from + 240) + (best.length > from + 240 ? "…" : "");
     target.replaceChildren(...text.split(pattern).map((part, at) => (at % 2 ? element("mark", {}, part) : part)));
   }
