@@ -26,7 +26,8 @@ def test_an_empty_wiki_has_reasons_instead_of_figures(team):
     assert team.run("metrics").out.count("unknown") == 10
 
 
-def test_rates_count_what_lint_finds_even_when_its_rules_are_off(team):
+def test_rates_count_what_lint_finds_even_when_its_rules_are_off(team, monkeypatch):
+    monkeypatch.setenv("WIKIGATE_QUESTION_LOG", str(team.root.parent / "questions"))
     disputed_wiki(team)
     wiki = open_wiki(team.root)
     claims = sum(text.count(".evidence/") for text in team.pages().values())

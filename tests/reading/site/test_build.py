@@ -9,6 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.site import HOSTILE, UNCITED, built, bundle, disputed_wiki, opened
 from tests.support.team import NORTHWIND
+from wikigate.reading.library import open_wiki
+from wikigate.reading.question_log import record_question
 
 PAGE = "wiki/entities/northwind-freight.html"
 
@@ -70,10 +72,8 @@ def test_claims_that_no_longer_hold_are_marked(team):
     assert "Unsupported claim" in opened(site, "health.html").css_first(".listing").text()
 
 
-def test_the_question_log_is_not_published(team):
-    from wikigate.reading.library import open_wiki
-    from wikigate.reading.question_log import record_question
-
+def test_the_question_log_is_not_published(team, monkeypatch):
+    monkeypatch.setenv("WIKIGATE_QUESTION_LOG", str(team.root.parent / "questions"))
     disputed_wiki(team)
     before = built(team.root)
     record_question(open_wiki(team.root), "Who is being let go?", found=False)
