@@ -28,13 +28,14 @@ READERS = {
     "markitdown": ("from markitdown import MarkItDown", "MarkItDown().convert_local(path)"),
 }
 PROGRAM = """
-import os, pathlib, re, sys, time
+import os, pathlib, re, resource, sys, time
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 path = pathlib.Path(sys.argv[1])
 {}
 {}
 peak = re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]
-print(time.process_time(), int(peak) / 1024)
+child = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.process_time() + child.ru_utime + child.ru_stime, (int(peak) + child.ru_maxrss) / 1024)
 """
 
 

@@ -126,3 +126,12 @@ def test_a_mistake_is_reported_by_key_and_line(old, new, message):
 )
 def test_a_contract_as_people_save_it_means_the_same(data):
     assert parse_contract(data, RULES) == default_contract()
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [("limits:\n\tpages: 4\n", "not tabs"), ("```yaml\nversion: 1\n```\n", "Markdown fence")],
+)
+def test_a_usual_cause_of_broken_yaml_is_named(text, fix):
+    with pytest.raises(UsageError, match=fix):
+        parse_contract(text.encode(), RULES)

@@ -15,6 +15,11 @@ from wikigate.sources.decoding import decode
 
 # JSON spells an emoji as two escapes, which YAML does not accept.
 _SURROGATE_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+_USUAL_CAUSES = {
+    "\t": "Indent with spaces, not tabs.",
+    "\u00a0": "Replace the no-break space with an ordinary one.",
+    "```": "Remove the Markdown fence.",
+}
 
 
 class Form(BaseModel):
@@ -57,7 +62,10 @@ def read_form(form: type[FormT], text: str, name: str, context: Any = None) -> F
         return form.model_validate(read_yaml(text) or {}, context=context)
     except yaml.YAMLError as error:
         line, problem = yaml_mistake(error)
-        raise UsageError(f"{name}:{line}: not valid YAML: {problem}. Correct that line.") from None
+        near = text.split("\n")[max(line - 2, 0) : line]
+        fixes = (fix for sign, fix in _USUAL_CAUSES.items() if any(sign in row for row in near))
+        fix = next(fixes, "Check that line's indent, and quote any text that holds a colon.")
+        raise UsageError(f"{name}:{line}: not valid YAML: {problem}. {fix}") from None
     except ValidationError as error:
         root = yaml.compose(text, yaml.CBaseLoader)
         mistakes = [
