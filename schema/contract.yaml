@@ -39,10 +39,24 @@ page_types:
 # The tags that a plan may give to a page.
 tags: []
 
+# What `wikigate page link` may record in a page's frontmatter.
+relations:
+  revises: This page is a later version of the other.
+  follows: This page comes after the other in a series.
+  review_of: This page assesses the other.
+
+# Model tokens per audit. An ingest also audits each page that it adds to and that at least
+# hub_links other pages link to; 0 turns that off.
+audit:
+  tokens: 50000
+  hub_links: 8
+
 operations:
   ingest: [create, extend, dispute, withdraw]
   apply: [create, extend, dispute, withdraw]
   undo: [withdraw]
+  page: [merge, split, rename, retire, tidy, link, migrate]
+  promote: [create, extend, dispute]
 
 # Pages, claims, tokens and cost count per change; a long source becomes several changes.
 limits:
@@ -60,7 +74,7 @@ limits:
 # Severity by lint rule: error, warning or off.
 lint: {}
 
-# Deletions, and changes to more than broad_pages existing pages, go to the owners.
+# Deletions, reorganisations, and changes to more than broad_pages existing pages go to the owners.
 review:
   owners: []
   broad_pages: 15

@@ -8,6 +8,8 @@ from wikigate.changes.draft import Draft
 from wikigate.changes.filing import Filing, Placement
 from wikigate.changes.record import Record, SourceEntry, Undoing, Withdrawal
 from wikigate.changes.relocating import following
+from wikigate.changes.reorganising.operation import Account
+from wikigate.changes.reorganising.run import reorganise
 from wikigate.changes.synthesis import is_synthesis
 from wikigate.changes.withdrawing import move_citations
 from wikigate.contract.model import Contract
@@ -34,6 +36,7 @@ class Outcome:
     updated: list[PageInfo]
     new_aliases: dict[str, list[str]]
     log_entry: str
+    account: Account | None = None
 
 
 def apply(
@@ -57,22 +60,26 @@ def apply(
         kind = "Promotion" if record.workflow == "promote" else kind
         headlines.append((kind, _source_in_log(draft, entry)))
 
-    pages = draft.edited_pages
+    account = reorganise(draft, record.operation, stamp) if record.operation else None
+    pages = [page for page in draft.edited_pages if layout.is_page(page.path)]
     created = [page for page in pages if not catalog.snapshot.exists(page.path)]
     updated = [page for page in pages if page not in created]
     for decision in record.decisions:
         # A new page is the only kind that a review shows whole.
-        for page in created if decision.action == "merge" else ():
+        for page in created if decision.action == "merge" and not account else ():
             check = {"by": f"human:{decision.by}", "at": decision.at}
             draft.save(with_items(draft.page(page.path), "verified", [check]))
-    entry_text = _log_entry(draft, headlines, created, updated, placements, withdrawn)
+    if account:
+        entry_text = f"**Reorganisation**: {escape(account.title)}."
+    else:
+        entry_text = _log_entry(draft, headlines, created, updated, placements, withdrawn)
     log = draft.text(layout.log) or EMPTY_LOG
     entry_text = in_style_of(log, entry_text)
     draft.write(layout.log, with_log_entry(log, record.created[:10], entry_text))
     record = record.model_copy(update={"withdrawn": tuple(withdrawn)})
     edits = {**draft.edits(), record.path(layout): record.serialize()}
     aliases = {page.path: _new_aliases(draft, page) for page in pages}
-    return Outcome(record, edits, placements, created, updated, aliases, entry_text)
+    return Outcome(record, edits, placements, created, updated, aliases, entry_text, account)
 
 
 def _new_aliases(draft: Draft, page: PageInfo) -> list[str]:

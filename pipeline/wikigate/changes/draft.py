@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import PurePosixPath
 
+from wikigate.changes.descriptions import RETIRED
 from wikigate.contract.model import Contract
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import Catalog, PageInfo
@@ -72,14 +73,25 @@ class Draft:
         for name in (title, *aliases):
             pages = filter(self.is_subject, [*self.catalog.named(name), *self.edited_pages])
             found = [
-                (name_key(known) != name_key(name), known != page.title, position, page)
+                (name_key(known) != name_key(name), known != page.title, position, current)
                 for position, page in enumerate(pages)
                 for known in (page.title, *(page.aliases if name == title else ()))
-                if is_same_subject(known, name)
+                if is_same_subject(known, name) and (current := self._current(page))
             ]
             if found:
                 return min(found, key=lambda match: match[:3])[3]
         return None
+
+    def _current(self, info: PageInfo) -> PageInfo | None:
+        """A page that people retired takes no more claims, though its successor does."""
+        seen = set()
+        while info.status == "deprecated" and info.description != RETIRED:
+            seen.add(info.path)
+            path = self.page(info.path).successor or ""
+            if path in seen or not self.layout.is_page(path) or self.text(path) is None:
+                return None
+            info = PageInfo.of(self.page(path))
+        return info if self.is_subject(info) else None
 
     def free_aliases(self, names: Iterable[str], path: str) -> list[str]:
         """Those that name no other subject, so that a name leads to one page."""

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import yaml
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from wikigate.changes.observations import Observation
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
+from wikigate.changes.reorganising.operation import Reorganisation
 from wikigate.contract.forms import Form, read_form
 from wikigate.contract.model import Workflow
 from wikigate.errors import RefusedError, UsageError
@@ -97,6 +99,19 @@ class Usage(Form):
         )
 
 
+class Audit(Form):
+    """What an audit found and spent. Within an ingest, its usage is apart from the change's."""
+
+    pages: int = 0
+    unchanged: int = Field(default=0, description="Pages that an earlier audit had examined.")
+    findings: tuple[Observation, ...] = ()
+    omitted: int = Field(default=0, description="Further findings, which a record has no room for.")
+    waiting: int = Field(default=0, description="Suspicions that no model has settled.")
+    model: str = Field(default="", description="Empty when the rules worked alone.")
+    usage: Usage = Field(default_factory=Usage)
+    failure: str = ""
+
+
 class ContractStamp(Form):
     version: int
     hash: str
@@ -116,9 +131,23 @@ class Record(Form):
     usage: Usage = Field(default_factory=Usage)
     sources: tuple[SourceEntry, ...] = ()
     undoes: tuple[Undoing, ...] = ()
+    operation: Reorganisation | None = None
     withdrawn: tuple[Withdrawal, ...] = ()
+    audit: Audit | None = None
     notes: tuple[str, ...] = ()
     decisions: tuple[Decision, ...] = ()
+
+    @model_validator(mode="after")
+    def _reorganises_or_files(self) -> Self:
+        is_mixed = self.operation and (self.source_paths or self.withdrawn)
+        if is_mixed or (self.workflow == "page") != bool(self.operation):
+            raise ValueError("workflow page needs an operation, and takes no sources")
+        return self
+
+    @property
+    def subjects(self) -> list[str]:
+        """The sources or the pages that the change is about."""
+        return self.operation.paths if self.operation else self.source_paths
 
     @property
     def name(self) -> str:

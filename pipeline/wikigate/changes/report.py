@@ -10,6 +10,7 @@ from wikigate.changes.descriptions import RETIRED
 from wikigate.changes.filing import Placement, source_title
 from wikigate.changes.plan import CheckedClaim, CheckedPlan, Note
 from wikigate.changes.record import Record, SourceEntry
+from wikigate.changes.reorganising.operation import Step
 from wikigate.contract.model import Contract
 from wikigate.finding import Finding, errors_in
 from wikigate.phrases import clipped, counted
@@ -86,6 +87,7 @@ class Report:
     findings: list[Finding]
     record_path: str
     record: Record
+    steps: list[Step]
 
     @property
     def claim_count(self) -> int:
@@ -109,7 +111,7 @@ def build_report(
             "new"
             if page in outcome.created
             else "retired"
-            if page.description == RETIRED
+            if page.description == RETIRED or page.status == "deprecated"
             else "updated",
             page.description,
             outcome.new_aliases[page.path],
@@ -132,6 +134,8 @@ def build_report(
         "contradiction": any(not claim.preferred for claim in contradictions),
         "doubtful": bool(doubtful or doubts),
         "deletion": bool(record.withdrawn),
+        "audit": bool(record.audit and record.audit.findings),
+        "reorganisation": bool(outcome.account),
         "broad": len(outcome.updated) > contract.review.broad_pages,
     }
     needs_look = (
@@ -139,10 +143,10 @@ def build_report(
     )
     return Report(
         branch=record.branch,
-        title=_title(record, evidence),
+        title=outcome.account.title if outcome.account else _title(record, evidence),
         verdict="blocked" if errors_in(findings) else "attention" if needs_look else "ready",
         labels=[LABEL_PREFIX, *(f"{LABEL_PREFIX}: {flag}" for flag, up in flags.items() if up)],
-        needs_owners=flags["deletion"] or flags["broad"],
+        needs_owners=flags["deletion"] or flags["broad"] or flags["reorganisation"],
         pages=pages,
         contradictions=contradictions,
         doubtful=doubtful,
@@ -159,6 +163,7 @@ def build_report(
         findings=[finding for finding in findings if finding.rule != "contradiction"],
         record_path=record.path(layout),
         record=record,
+        steps=outcome.account.steps if outcome.account else [],
     )
 
 

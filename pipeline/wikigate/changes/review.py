@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 import jinja2
 
+from wikigate.changes.observations import HEADINGS
+from wikigate.changes.record import Audit
 from wikigate.changes.report import Report
 from wikigate.phrases import clipped, counted, listed
 from wikigate.wiki.markup import escape, one_line
@@ -69,7 +71,7 @@ class _Markdown(_Terminal):
 
 
 @cache
-def _template() -> jinja2.Template:
+def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("wikigate.changes"),
         undefined=jinja2.StrictUndefined,
@@ -77,17 +79,34 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.globals |= {"counted": counted, "listed": listed}
-    return environment.get_template("review.j2")
+    return environment.get_template(name)
 
 
 def _render(report: Report, style: _Terminal, most: int | None = None, full_url: str = "") -> str:
-    text = _template().render(r=report, s=style, t=style.text, most=most, full_url=full_url)
+    template = _template("reorganisation.j2" if report.record.operation else "review.j2")
+    text = template.render(r=report, s=style, t=style.text, most=most, full_url=full_url)
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def for_terminal(report: Report, width: int | None, colour: bool) -> str:
     lines = _render(report, _Terminal(colour)).splitlines()
     return "\n".join(_wrapped(line, width) if width else line for line in lines)
+
+
+def _render_audit(audit: Audit, style: _Terminal, most: int | None = None) -> str:
+    values = {"audit": audit, "headings": HEADINGS, "s": style, "t": style.text, "most": most}
+    return re.sub(r"\n{3,}", "\n\n", _template("audit.j2").render(values)).strip() + "\n"
+
+
+def audit_for_terminal(audit: Audit, width: int | None, colour: bool) -> str:
+    lines = _render_audit(audit, _Terminal(colour)).splitlines()
+    return "\n".join(_wrapped(line, width) if width else line for line in lines)
+
+
+def audit_in_markdown(audit: Audit, files_url: str) -> str:
+    """As many findings of each kind as fit in an issue."""
+    bodies = (_render_audit(audit, _Markdown(files_url), most) for most in _ITEM_CAPS)
+    return next(body for body in bodies if len(body.encode()) <= BODY_BYTES)
 
 
 def _wrapped(line: str, width: int) -> str:

@@ -4,6 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from wikigate.cli.reading_arguments import add_reading_commands
+from wikigate.cli.upkeep_arguments import add_upkeep_commands
 from wikigate.version import __version__
 
 _EPILOG = """\
@@ -29,6 +30,14 @@ def _add_global_options(target: ArgumentParser) -> None:
     target.add_argument("--output", choices=["text", "json"], type=str.lower, default=SUPPRESS)
 
 
+def _add_options(target: ArgumentParser, *shared: str) -> None:
+    for option in shared:
+        explanation, settings = _SHARED_OPTIONS[option.removesuffix("?")]
+        optional = {"nargs": "?"} if option.endswith("?") else {}
+        target.add_argument(option.removesuffix("?"), help=explanation, **settings, **optional)  # type: ignore[arg-type]
+    _add_global_options(target)
+
+
 def parser() -> ArgumentParser:
     root = ArgumentParser(
         prog="wikigate",
@@ -44,11 +53,7 @@ def parser() -> ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary)
         module, _, function = code.partition(".")
         sub.set_defaults(module=module, function=function or name)
-        for option in shared:
-            explanation, settings = _SHARED_OPTIONS[option.removesuffix("?")]
-            optional = {"nargs": "?"} if option.endswith("?") else {}
-            sub.add_argument(option.removesuffix("?"), help=explanation, **settings, **optional)  # type: ignore[arg-type]
-        _add_global_options(sub)
+        _add_options(sub, *shared)
         return sub
 
     sub = command("demo", "setup", "see a whole ingest on sample documents", "--model")
@@ -128,4 +133,5 @@ def parser() -> ArgumentParser:
     sub = command("action", "action", "run a stage of the GitHub Action")
     sub.add_argument("stage", nargs="?", choices=["all", "plan", "publish", "check"], default="all")
     add_reading_commands(command)
+    add_upkeep_commands(command, _add_options)
     return root

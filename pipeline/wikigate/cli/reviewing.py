@@ -53,7 +53,7 @@ def run_review(options: Namespace, output: Output) -> int:
         f"Amend:   {next_command(options, 'drop', *where, change.branch, 'ID')}",
         "         (or keep, prefer, revise)",
     ]
-    output.result(report, lines)
+    output.result(report, lines[:-2] if change.record.operation else lines)
     return 0
 
 
@@ -82,7 +82,7 @@ def run_reject(options: Namespace, output: Output) -> int:
     lines = [
         f"Rejected {change.branch} (it was {str(change.tip)[:10]}).",
         "Its source is not proposed again until it changes, or you name it to `wikigate ingest`.",
-    ]
+    ][: 2 if change.record.sources else 1]
     code = _publish(session, output)
     output.result({"rejected": change.branch, "commit": str(change.tip)}, lines)
     return code

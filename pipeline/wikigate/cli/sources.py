@@ -81,7 +81,8 @@ def _status_lines(options: Namespace, ledger: Ledger, urls: dict[str, str]) -> I
             yield f"  {source.state:<10} {source.path}" + f"  ({detail})" * bool(detail)
     yield counted(len(ledger.open_changes), "open change")
     for change in ledger.open_changes:
-        paths = change.record.source_paths
+        operation = change.record.operation
+        paths = [f"page {operation.action}"] if operation else change.record.source_paths
         sources = paths[0] if len(paths) == 1 else counted(len(paths), "source")
         yield f"  {change.branch}  {sources}  {urls.get(change.branch, '')}".rstrip()
     for change, reason in ledger.superseded:

@@ -3,13 +3,14 @@
 import hashlib
 import re
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     field_validator,
@@ -47,7 +48,8 @@ def _owner(name: str) -> str:
 
 AnyCase = BeforeValidator(_lowered)
 Folder = Annotated[str, AfterValidator(_plain_folder)]
-Workflow = Literal["ingest", "apply", "undo", "promote"]
+PageAction = Literal["merge", "split", "rename", "retire", "tidy", "link", "migrate"]
+Workflow = Literal["page", "ingest", "apply", "undo", "promote"]
 Operation = Literal["create", "extend", "dispute", "withdraw"]
 Operations = tuple[Annotated[Operation, AnyCase], ...]
 
@@ -99,6 +101,7 @@ class Permissions(Form):
     ingest: Operations = ("create", "extend", "dispute", "withdraw")
     apply: Operations = ("create", "extend", "dispute", "withdraw")
     undo: Operations = ("withdraw",)
+    page: tuple[Annotated[PageAction, AnyCase], ...] = get_args(PageAction)
     promote: Operations = ("create", "extend", "dispute")
 
 
@@ -123,13 +126,37 @@ class Prices(Form):
 
 class Review(Form):
     owners: tuple[Annotated[str, AfterValidator(_owner)], ...] = Field(
-        default=(), description="Asked to review deletions, broad changes and this contract."
+        default=(),
+        description="Review deletions, reorganisations, broad changes and this contract.",
     )
     broad_pages: PositiveInt = Field(
         default=15, description="More existing pages than this is broad."
     )
 
 
+class AuditSettings(Form):
+    tokens: PositiveInt = Field(default=50_000, description="Model tokens that one audit may use.")
+    hub_links: NonNegativeInt = Field(
+        default=8,
+        description="An ingest audits a page that this many others link to. 0 turns that off.",
+    )
+
+
+def _relation(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in _FIELDS_WITH_A_MEANING:
+        raise ValueError("should be a frontmatter key of its own, such as review_of")
+    return name
+
+
+_FIELDS_WITH_A_MEANING = {
+    *FIELDS_CODE_WRITES,
+    *("aliases", "tags", "resource", "status", "verified", "stale_after", "superseded_by"),
+}
+_DEFAULT_RELATIONS = {
+    "revises": "This page is a later version of the other.",
+    "follows": "This page comes after the other in a series.",
+    "review_of": "This page assesses the other.",
+}
 _DEFAULT_TYPES = {
     "Document": ("documents", "One summary per source.", "summary"),
     "Entity": ("entities", "People, organisations, products and systems.", "subject"),
@@ -159,6 +186,10 @@ class Contract(Form):
     tags: tuple[str, ...] = Field(
         default=(), description="The tags that a plan may give to a page."
     )
+    relations: dict[Annotated[str, AnyCase, AfterValidator(_relation)], str] = Field(
+        default=_DEFAULT_RELATIONS, description="What `page link` may record, with its meaning."
+    )
+    audit: AuditSettings = Field(default_factory=AuditSettings)
     operations: Permissions = Field(default_factory=Permissions)
     limits: Limits = Field(default_factory=Limits)
     prices: Prices | None = Field(default=None, validate_default=True)

@@ -33,6 +33,8 @@ def amend(
     models: Callable[[], Models],
 ) -> Report:
     """`subject` is the instruction for "revise", and otherwise one or more claim ids."""
+    if change.record.operation:
+        raise RefusedError("A reorganisation has no claims to amend. Reject it, and ask anew.")
     rebuild, subject = Rebuild(workspace, change), redact(one_line(subject))
     if not subject or len(subject) > _LONGEST_INSTRUCTION:
         wanted = "an instruction of a few sentences" if action == "revise" else "a claim's id"
@@ -92,6 +94,8 @@ def _revised(
     if models.planner is None:
         raise UsageError("revise needs a model. Set WIKIGATE_MODEL and OPENAI_API_KEY.")
     record, entries, usage = rebuild.record, [], Usage()
+    if record.workflow == "promote":
+        raise UsageError("An answer cannot be revised. Drop claims, edit the page, or ask again.")
     for entry in record.sources:
         if entry.plan:
             evidence, draft = rebuild.evidence[entry.path], workspace.draft()

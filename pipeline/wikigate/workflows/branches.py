@@ -58,7 +58,7 @@ def read_change(workspace: Workspace, name: str) -> Change:
     head = repository.snapshot(tip)
     for path in _added_records(workspace, tip, fork):
         record = read_record(head, path)
-        if record.name == name and record.source_paths:
+        if record.name == name and (record.source_paths or record.operation):
             return Change(record, tip, fork, local, pushed)
     raise RefusedError(
         f"{branch} holds no change record of that name. Delete or rename the branch."

@@ -47,9 +47,7 @@ def _is_meant(ledger: Ledger, change: Change, wanted: str) -> bool:
         change.record.id,
     ):
         return True
-    return any(
-        is_source_meant(ledger.workspace, path, wanted) for path in change.record.source_paths
-    )
+    return any(is_source_meant(ledger.workspace, path, wanted) for path in change.record.subjects)
 
 
 def is_source_meant(workspace: Workspace, source: str, wanted: str) -> bool:

@@ -18,6 +18,7 @@ from wikigate.planning.model import BadReplyError
 from wikigate.planning.pipeline import Models
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.files import is_litter
+from wikigate.workflows.audit.hubs import with_audit
 from wikigate.workflows.ledger import NEEDS_WORK, Ledger, SourceState
 from wikigate.workflows.naming import NamedSource, Namer
 from wikigate.workflows.preparing import (
@@ -195,7 +196,7 @@ class _Run:
         try:
             proposals = [
                 prepare(
-                    self._workspace, self._record(pieces), _evidence(pieces), _travelling(pieces)
+                    self._workspace, self._audited(pieces), _evidence(pieces), _travelling(pieces)
                 )
                 for pieces in changes
             ]
@@ -214,6 +215,9 @@ class _Run:
     def _propose_singly(self, pieces: list[Piece]) -> None:
         for piece in pieces:
             self._propose([[piece]])
+
+    def _audited(self, pieces: list[Piece]) -> Record:
+        return with_audit(self._workspace, self._record(pieces), _evidence(pieces), self._models)
 
     def _record(self, pieces: list[Piece]) -> Record:
         entries = tuple(piece.entry for piece in pieces)

@@ -18,6 +18,7 @@ from wikigate.forges.state import Event, Span
 from wikigate.sources.files import is_litter
 from wikigate.sources.registry import suffix_of
 from wikigate.wiki.layout import short_hash, slugify
+from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text
 from wikigate.workflows.branches import Change, branch_names, read_change
 from wikigate.workflows.workspace import Workspace
@@ -196,6 +197,11 @@ class Ledger:
         for undoing in change.record.undoes if is_behind else ():
             if self.evidenced.get(undoing.source) != undoing.blob:
                 return f"{undoing.source} has been moved, corrected or withdrawn since"
+        operation = change.record.operation
+        for path in operation.paths if operation and is_behind else ():
+            was, page = (Page.read(side, path, self._layout) for side in (fork, self._snapshot))
+            if was and (page is None or page.is_retired > was.is_retired):
+                return f"{path} has been moved or retired since"
         is_done = (
             self.is_ingested(entry.path, entry.blob)
             if entry.blob

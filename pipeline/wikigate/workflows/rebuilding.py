@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from wikigate.changes.apply import Outcome, apply, take_evidence
+from wikigate.changes.draft import Draft
 from wikigate.changes.plan import Note
 from wikigate.changes.readback import EditedPage, read_back
 from wikigate.changes.record import Record
+from wikigate.changes.reorganising.following import followed
 from wikigate.changes.report import Report, build_report
 from wikigate.changes.textmerge import merge_lines, merge_words
 from wikigate.errors import RefusedError
@@ -135,10 +137,12 @@ class Rebuild:
         for entry in record.sources:
             if entry.plan and self._change.fork != workspace.base:
                 evidence = self.evidence[entry.path]
+                earlier = Draft(workspace.catalog(self._fork), contract_in(self._fork))
+                plan = followed(entry.plan, earlier, workspace.draft())
                 take_evidence(draft, entry, evidence)
                 cases = [
                     case
-                    for case in cases_in(entry.plan, draft, (), seen=self._fork)
+                    for case in cases_in(plan, draft, (), seen=self._fork)
                     if case.home and case.similar
                     if not draft.page(case.home).statement(case.claim.disputes)
                 ]
@@ -148,7 +152,7 @@ class Rebuild:
                     rulings = {case: replace(ruling, support=None) for case, ruling in judged}
                 elif cases and _COMPARED_BY_RULES not in notes:
                     notes += (_COMPARED_BY_RULES,)
-                plan = settle(entry.plan, rulings, evidence, workspace.contract, record.workflow)
+                plan = settle(plan, rulings, evidence, workspace.contract, record.workflow)
                 entry = entry.model_copy(update={"plan": plan})
             entries.append(entry)
         changed = {"sources": tuple(entries), "notes": notes, "usage": record.usage + meter.usage}

@@ -22,6 +22,8 @@ def undo(workspace: Workspace, wanted: str, dry_run: bool = False) -> IngestResu
     # A promotion only borrows a source's lines: it is named by its branch, and goes with them.
     live = [r for r in live if r.workflow != "promote" or wanted in (r.branch, r.name, r.id)]
     target = _find(workspace, live, wanted)
+    if target.operation:
+        raise RefusedError(f"{target.branch} reorganised pages. Take it back with `git revert`.")
     undoings = _promotion_undoings if target.workflow == "promote" else _undoings
     undoes = tuple(undoings(ledger, target, live))
     if not undoes:

@@ -6,6 +6,7 @@ from functools import cached_property
 from wikigate.changes.questions import questions_path
 from wikigate.changes.record import Record, SourceEntry, read_record
 from wikigate.changes.relocating import Relocation, following
+from wikigate.changes.reorganising.operation import Reorganisation
 from wikigate.changes.withdrawing import quoted_lines
 from wikigate.checks.lint.context import Context
 from wikigate.contract.model import Contract
@@ -56,6 +57,11 @@ class Diff:
         if record.path(self.layout) != path:
             self.unreadable.append(error("record", path, f"its id is {record.id}. Restore it."))
         self.records.append(record)
+
+    @property
+    def reorganisation(self) -> Reorganisation | None:
+        """What the record says is done, if that is the whole change."""
+        return self.records[0].operation if len(self.records) == 1 else None
 
     @cached_property
     def entries(self) -> dict[str, SourceEntry]:

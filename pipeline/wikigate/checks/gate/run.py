@@ -16,6 +16,8 @@ from wikigate.checks.gate.provenance import (
     record_findings,
     undo_findings,
 )
+from wikigate.checks.gate.reorganising.lineage import Lineage
+from wikigate.checks.gate.reorganising.run import company_findings, reorganisation_findings
 from wikigate.checks.gate.trimmings import trimming_findings
 from wikigate.checks.lint.run import lint
 from wikigate.checks.lint.survey import Survey
@@ -27,8 +29,12 @@ from wikigate.wiki.snapshot import read_text
 def run_gate(diff: Diff, derive: Derive, is_change_branch: bool) -> list[Finding]:
     strict = is_change_branch or bool(diff.records or diff.unreadable)
     findings = [*record_findings(diff, strict), *evidence_findings(diff, strict, derive)]
-    if strict:
+    if diff.reorganisation:
+        findings += [*path_findings(diff), *bookkeeping_findings(diff)]
+        findings += reorganisation_findings(diff, diff.reorganisation)
+    elif strict:
         rules = (
+            company_findings,
             path_findings,
             loss_findings,
             addition_findings,
@@ -50,12 +56,18 @@ def run_gate(diff: Diff, derive: Derive, is_change_branch: bool) -> list[Finding
 def _new_lint(diff: Diff) -> Iterator[Finding]:
     paths = _affected(diff)
     found = lint(diff.after, paths)
-    before = lint(diff.before, {finding.path for finding in found})
-    known = Counter((finding.rule, finding.path, finding.message) for finding in before)
+    lineage = Lineage(diff) if diff.reorganisation else None
+    before = lint(diff.before, {*(f.path for f in found), *(lineage.old if lineage else ())})
+
+    def key(finding: Finding) -> tuple[str, ...]:
+        # Old debt moves with its page, and its message may name the place.
+        place = (lineage.family(finding.path),) if lineage else (finding.path, finding.message)
+        return finding.rule, *place
+
+    known = Counter(map(key, before))
     for finding in found:
-        key = finding.rule, finding.path, finding.message
-        known[key] -= 1
-        if known[key] < 0:
+        known[key(finding)] -= 1
+        if known[key(finding)] < 0:
             yield finding
 
 

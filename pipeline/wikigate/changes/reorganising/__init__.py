@@ -1,0 +1,1 @@
+"""Changes that move what the wiki holds, and add nothing to it."""

@@ -1,0 +1,1 @@
+"""The gate for a change that reorganises pages. It reads the two trees, not the record."""

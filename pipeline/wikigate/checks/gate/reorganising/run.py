@@ -1,0 +1,78 @@
+"""Runs the rules for a reorganisation, and compares what it does with what its record says."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from posixpath import dirname
+
+from wikigate.changes.reorganising.operation import Reorganisation
+from wikigate.checks.gate.diff import Diff, error
+from wikigate.checks.gate.reorganising.canon import Canon
+from wikigate.checks.gate.reorganising.content import Holdings, content_findings
+from wikigate.checks.gate.reorganising.fields import field_findings
+from wikigate.checks.gate.reorganising.lineage import Lineage
+from wikigate.checks.gate.reorganising.links import is_emptied, link_findings, listing_findings
+from wikigate.finding import Finding
+from wikigate.wiki.blocks import blocks_of
+from wikigate.wiki.page import Page
+
+
+def company_findings(diff: Diff) -> Iterator[Finding]:
+    """Beside another record it earns no leeway: the rules for an ingest apply to everything."""
+    for record in diff.records if len(diff.records) > 1 else ():
+        if record.operation:
+            message = "a reorganisation is a change of its own. Propose it apart from the rest."
+            yield error("record", record.path(diff.layout), message)
+
+
+def reorganisation_findings(diff: Diff, operation: Reorganisation) -> Iterator[Finding]:
+    lineage = Lineage(diff)
+    canon = Canon(diff, lineage)
+    olds = {path: canon.of(page, canon.before) for path, page in lineage.old.items()}
+    news = {path: canon.of(page, canon.after) for path, page in lineage.new.items()}
+    families: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, pages in enumerate((olds, news)):
+        for path in pages:
+            families[lineage.family(path)][side].append(path)
+    for before, after in families.values():
+        held = Holdings([(lineage.old[path], olds[path]) for path in before])
+        holds = Holdings([(lineage.new[path], news[path]) for path in after])
+        yield from content_findings(diff, canon, held, holds)
+        yield from field_findings(diff, [olds[p] for p in before], [news[p] for p in after])
+    for path in sorted(olds.keys() - news.keys() - lineage.moved.keys()):
+        yield error("text-lost", path, "a change never deletes a page. Restore it.")
+    yield from link_findings(diff, lineage, canon)
+    yield from listing_findings(diff, canon)
+
+    if operation.action not in diff.contract.operations.page:
+        message = f"the contract does not allow `page {operation.action}`."
+        yield error("operation", diff.records[0].path(diff.layout), message)
+    deeds = [(origin, "has a page split off", {"split"}) for origin in lineage.split.values()]
+    for path, old in olds.items():
+        if new := news.get(lineage.moved.get(path, path)):
+            deeds += [(path, *deed) for deed in _deeds(diff, old, new, path == operation.page)]
+    for path, deed, actions in deeds:
+        is_named = path in operation.paths or operation.action == "migrate"
+        if operation.action not in actions or not is_named:
+            message = f"this page {deed}, which is not what the record and the review say."
+            yield error("operation", path, message)
+
+
+def _deeds(diff: Diff, old: Page, new: Page, is_main: bool) -> Iterator[tuple[str, set[str]]]:
+    """What was done to a page besides repairing its links, and the operations that do that."""
+    if dirname(old.path) != dirname(new.path):
+        yield "changes folder", {"migrate"}
+    elif old.path != new.path or old.title != new.title:
+        yield "is renamed", {"rename"}
+    if old.body_start and old.field("type") != new.field("type"):
+        yield "changes type", {"migrate"}
+    if (old.is_retired, old.successor) != (new.is_retired, new.successor):
+        actions = {"retire", "merge"} if is_emptied(new) else {"retire"}
+        yield "is retired", actions if is_main and not old.is_retired else set()
+    if any(old.values(name) != new.values(name) for name in diff.contract.relations):
+        yield "gains a relation", {"link", "merge"}
+    if _substance(old) != _substance(new):
+        yield "has its content moved", {"merge", "split", "tidy"}
+
+
+def _substance(page: Page) -> list[str]:
+    return [block.text for block in blocks_of(page) if block.kind in ("claim", "text")]

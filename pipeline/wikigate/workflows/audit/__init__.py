@@ -1,0 +1,1 @@
+"""The semantic lint. It reads the wiki and never writes to it."""

@@ -1,0 +1,77 @@
+"""Statements that disagree, and those that a newer source has overtaken."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from wikigate.changes.observations import Observation
+from wikigate.checks.claims import compare_claims, content_words
+from wikigate.workflows.audit.passages import Statement
+
+_CLOSEST = 4
+_ASKED_PER_STATEMENT = 1
+_LEAST_LIKENESS = 0.3
+# A word that this many statements share says little about any two of them.
+_COMMON = 100
+_OPENING_NAME = re.compile(r"(?:The )?([A-Z][\w-]+(?: [A-Z\d][\w-]*)*)")
+
+
+def conflicts(
+    own: list[Statement], others: list[Statement], is_subject: bool
+) -> Iterator[tuple[Observation, float]]:
+    """Each with how likely it is: 1 where the rules are sure, and less where a model must say."""
+    having = defaultdict(list)
+    for statement in [*own, *others]:
+        for word in statement.words:
+            having[word].append(statement)
+    for statement in (found for found in own if not found.claim.is_superseded):
+        lists = (having[word] for word in sorted(statement.words))
+        shared = Counter(other for found in lists if len(found) <= _COMMON for other in found)
+        del shared[statement]
+        likeness = {
+            other: len(statement.words & other.words) / len(statement.words | other.words)
+            for other, _ in shared.most_common(_COMMON)
+        }
+        asked = 0
+        for other in sorted(likeness, key=lambda other: -likeness[other])[:_CLOSEST]:
+            relation = compare_claims(statement.claim.text, other.claim.text)
+            if other.claim.is_superseded:
+                if relation == "repeats" and is_subject:
+                    message = "A reviewer set this aside on another page, and it still stands here."
+                    passages = statement.passage, other.passage
+                    yield Observation(kind="overtaken", message=message, passages=passages), 1
+            elif relation == "repeats" or not _share_subject(statement, other, is_subject):
+                continue
+            elif relation == "contradicts":
+                yield _conflict(statement, other), 1
+            elif asked < _ASKED_PER_STATEMENT and _is_worth_asking(
+                statement, other, likeness[other]
+            ):
+                asked += 1
+                yield _conflict(statement, other), min(likeness[other], 0.99)
+
+
+def _is_worth_asking(one: Statement, other: Statement, likeness: float) -> bool:
+    """What one source says has been read together already."""
+    sources = [{cited.evidence for cited in found.claim.citations} for found in (one, other)]
+    return likeness >= _LEAST_LIKENESS and sources[0].isdisjoint(sources[1])
+
+
+def _share_subject(one: Statement, other: Statement, is_subject: bool) -> bool:
+    """ "It has 3 cranes" means one thing in one place, and another elsewhere."""
+    page, rows = one.page, (one.claim.row, other.claim.row)
+    if is_subject and other.page is page and len(set(map(page.section_of, rows))) == 1:
+        return True
+    names = [name for p in (page, other.page) for name in (p.title, *p.texts("aliases"))]
+    openings = (_OPENING_NAME.match(found.claim.text) for found in (one, other))
+    names += [opening[1] for opening in openings if opening and content_words(opening[1])]
+    return any(name in one.claim.text and name in other.claim.text for name in names)
+
+
+def _conflict(one: Statement, other: Statement) -> Observation:
+    older, newer = sorted((one.passage, other.passage), key=lambda p: (p.date, p.path, p.line))
+    if older.date and older.date != newer.date:
+        message = f"A source of {newer.date} says otherwise than this one of {older.date}."
+        return Observation(kind="overtaken", message=message, passages=(older, newer))
+    message = "These conflict, and no page says that they do."
+    return Observation(kind="disagreement", message=message, passages=(older, newer))

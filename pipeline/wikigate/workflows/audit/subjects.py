@@ -1,0 +1,80 @@
+"""Subjects that have two pages, and subjects that have none."""
+
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from rapidfuzz import fuzz
+
+from wikigate.changes.observations import Observation, Passage
+from wikigate.checks.claims import content_words
+from wikigate.planning.names import is_acronym_of
+from wikigate.wiki.catalog import Catalog
+from wikigate.wiki.page import Page
+from wikigate.wiki.subjects import is_same_subject, subject_key
+from wikigate.workflows.audit.passages import Statement, passage
+
+_NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+){1,3}")
+_NEAR_MATCH = 86
+_SHARED_STATEMENTS = 3
+_SHARED_PART = 0.7
+_PAGES_THAT_NAME = 3
+
+
+def duplicates(page: Page, other: Page) -> Iterator[tuple[Observation, float]]:
+    small, large = sorted((page, other), key=lambda p: (len(p.statements), p.path))
+    said = [{found.id for found in p.statements} for p in (small, large)]
+    shared = len(said[0] & said[1])
+    names = [(a, b) for a in _names(small) for b in _names(large)]
+    words = sorted((content_words(p.title) for p in (small, large)), key=len)
+    figures = {tuple(re.findall(r"\d+", p.title)) for p in (small, large)}
+    is_near = fuzz.ratio(small.title.casefold(), large.title.casefold()) >= _NEAR_MATCH
+    is_short_form = any(is_acronym_of(a, b) or is_acronym_of(b, a) for a, b in names)
+    if any(is_same_subject(a, b) for a, b in names):
+        why, likelihood = "They go by the same name", 1.0
+    elif shared >= max(_SHARED_STATEMENTS, _SHARED_PART * len(said[0])):
+        why, likelihood = f"They share {shared} statements", 1.0
+    elif len(figures) == 1 and (is_near or is_short_form or (words[0] and words[0] < words[1])):
+        why, likelihood = "They are about one subject", 0.6
+    else:
+        return
+    message = f"{why}. Run: wikigate page merge {shlex.join([small.path, large.path])}"
+    passages = _introduction(small), _introduction(large)
+    yield Observation(kind="should-merge", message=message, passages=passages), likelihood
+
+
+def _names(page: Page) -> list[str]:
+    return [page.title, *page.texts("aliases")]
+
+
+def _introduction(page: Page) -> Passage:
+    about = [page.field("description"), *(found.text for found in page.statements[:1])]
+    return passage(page.path, 0, f"{page.title}: {' '.join(dict.fromkeys(about))}")
+
+
+def names_in(own: list[Statement]) -> dict[str, Passage]:
+    """Names of several words, each with the first statement that has it."""
+    found: dict[str, Passage] = {}
+    for statement in own:
+        for name in _NAME.findall(statement.claim.text):
+            first, _, rest = name.partition(" ")
+            name = name if content_words(first) else rest
+            if " " in name and name not in found:
+                found[name] = statement.passage
+    return found
+
+
+def missing_pages(
+    named: Iterable[Mapping[str, Passage]], catalog: Catalog
+) -> Iterator[Observation]:
+    """`named` holds each page's names. One sentence on several pages counts once."""
+    mentions: dict[str, dict[str, tuple[str, Passage]]] = defaultdict(dict)
+    for names in named:
+        for name, found in names.items():
+            mentions[subject_key(name)].setdefault(found.text, (name, found))
+    for mentioned in sorted(mentions.values(), key=len, reverse=True):
+        (name, first), *rest = mentioned.values()
+        if len(mentioned) >= _PAGES_THAT_NAME and not catalog.named(name):
+            message = f"{len(mentioned)} pages say something of {name}, which has no page."
+            yield Observation(kind="missing-page", message=message, passages=(first, rest[0][1]))
