@@ -46,7 +46,7 @@ def _copy(
     if layout.is_source(inside):
         result.unchanged.append(inside)
         return
-    if inside.startswith(layout.in_wiki("")):
+    if layout.is_in_wiki(inside):
         raise RefusedError(f"{inside} is part of the wiki, which is not evidence. Add its source.")
     refuse_secrets(str(file), data)
     for place in free_places(layout.sources, file, inner, data):

@@ -92,7 +92,7 @@ class Namer:
             return NamedSource(path, ledger.blobs[path])
         if path in ledger.evidenced and not os.path.lexists(file):
             return NamedSource(path, "")
-        if path.startswith(layout.in_wiki("")):
+        if layout.is_in_wiki(path):
             raise RefusedError(
                 f"{path} is part of the wiki, which is not evidence. Name its source."
             )

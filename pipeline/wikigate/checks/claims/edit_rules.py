@@ -123,7 +123,7 @@ def _spans(places: list[int], widths: list[int]) -> list[range]:
 def _exchanged(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
     """ "Porto beat Lisbon" for "Lisbon beat Porto"."""
     keys = Counter(term.key for term in claim.terms)
-    for offset in range(len(cited.terms) - len(claim.terms) + 1):
+    for offset in range(len(cited.terms) - len(claim.terms) + 1 if keys else 0):
         window = cited.terms[offset : offset + len(claim.terms)]
         if window[0].key in keys and Counter(term.key for term in window) == keys:
             span, _ = _differing(claim.terms, window)

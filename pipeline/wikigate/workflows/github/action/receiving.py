@@ -117,7 +117,7 @@ def _commit(workspace: Workspace, name: str, step: Step, tip: Commit | None) -> 
     if not (repository.contains(workspace.base, base) and repository.contains(base, fork)):
         raise RefusedError(f"it does not build on {workspace.branch}.")
     for path in step.files:
-        if not path.startswith(layout.in_wiki("")) or "\\" in path:
+        if not layout.is_in_wiki(path) or "\\" in path:
             raise RefusedError(f"it writes {path}, outside {layout.wiki}/.")
     before, head = repository.snapshot(base), repository.snapshot(tip or base)
     brought = head.changed_since(repository.snapshot(fork), layout.sources)
