@@ -201,7 +201,7 @@ def against_okf_parser(options: argparse.Namespace, scratch: Path) -> None:
     folder, query = large_wiki(5000, scratch / "5000"), "steam engine boiler"
     ours = Path(sys.executable).with_name("wikigate"), "search", query, "--wiki", folder
     theirs = options.okf_parser, "search", folder, query
-    runs = [(command_seconds(*ours), command_seconds(*theirs)) for _ in range(8)][1:]
+    runs = [(command_seconds(*ours), command_seconds(*theirs)) for _ in range(12)][1:]
     medians = [statistics.median(way) for way in zip(*runs, strict=True)]
     print(
         f"5000 pages, warm search: {medians[0] / medians[1]:.3f} of okf-parser's CPU time", medians

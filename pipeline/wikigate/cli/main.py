@@ -1,5 +1,7 @@
 """The entry point. It imports a command's code only after the arguments have chosen one."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -12,6 +14,8 @@ from wikigate.cli.output import Output, ProgressFormatter
 from wikigate.errors import UsageError, WikigateError
 
 _INTERRUPTED = 130
+# Collecting garbage while the process ends would add a tenth to a quick command.
+atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from wikigate.contract.paths import CONTRACT_PATH
 from wikigate.errors import RefusedError, UsageError
@@ -27,8 +27,7 @@ _SPECIFICATION = r"(?s)(?:([\w.-]+)=)?(.*?)(?:#([^#:]*)(?::([^#]*))?)?"
 _URL = r"(?:https?|ssh|git|file)://|[\w.-]+@[\w.-]+:"
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     """Where a wiki is. With no `ref`, a folder's files are read as they are on disk."""
 
     name: str

@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import log
+from typing import NamedTuple
 
 from wikigate.wiki.catalog import Catalog, Part
 from wikigate.wiki.page_info import DEPRECATED
@@ -26,8 +26,7 @@ _MOST_TERMS = 140
 _MOST_PHRASES = 40
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(NamedTuple):
     """`score` is a share of the highest possible. `lines` are a passage's first and last."""
 
     score: float

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from wikigate.errors import UsageError
 from wikigate.reading.library import OpenWiki
@@ -15,8 +16,7 @@ LONGEST_QUERY = 20_000
 MOST_HITS = 10_000
 
 
-@dataclass(frozen=True)
-class Filters:
+class Filters(NamedTuple):
     """A page must be of one of the types, have all of the tags, and be trusted at least so far."""
 
     types: Sequence[str] = ()

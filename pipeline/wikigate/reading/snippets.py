@@ -8,12 +8,18 @@ from wikigate.reading.matching import terms_in
 
 _LENGTH = 240
 _LEAD = 60
-_FRONTMATTER = re.compile(r"\A\ufeff?---\s*?\n.*?\n---[^\S\n]*$", re.DOTALL | re.MULTILINE)
-_UNSPOKEN = re.compile(
-    r"\\([^\w\s])|^\[\^[^\]\s]+\]:.*|\[\^[^\]\s]{1,200}\]|\^\[[^\[\]]{1,200}\]"
-    r"|\[[^\[\]]{0,80}\]\([^()\s]*\.evidence/[^()\s]*\)|\]\([^()\s]*\)|\[\[[^\[\]|]{1,200}\|"
-    r"|^[\s>]*(?:[-*+] |#+ |\[!\w+\])?|</?[a-z][^<>]{0,200}>|[\[\]`]|\*\*"
+_FRONTMATTER = re.compile(r"\A\ufeff?---[^\S\n]*\n.*?\n---[^\S\n]*$", re.DOTALL | re.MULTILINE)
+_LINE_START = re.compile(r"\[\^[^\]\s]+\]:.*|[\s>]*(?:[-*+] |#+ |\[!\w+\])?")
+_INLINE = re.compile(
+    r"\\([^\w\s])|\[\^[^\]\s]{1,200}\]|\^\[[^\[\]]{1,200}\]"
+    r"|\[[^\[\]]{0,80}\]\([^()\s]{0,300}\.evidence/[^()\s]*\)|\]\([^()\s]*\)"
+    r"|\[\[[^\[\]|]{1,200}\||</?[a-z][^<>]{0,200}>|\[|\]|`|\*\*"
 )
+
+
+def _spoken(line: str) -> str:
+    start = _LINE_START.match(line)
+    return _INLINE.sub(lambda found: found[1] or "", line[start.end() if start else 0 :]).strip()
 
 
 def page_lines(text: str) -> list[tuple[int, str]]:
@@ -21,7 +27,7 @@ def page_lines(text: str) -> list[tuple[int, str]]:
     frontmatter = _FRONTMATTER.match(text)
     start = frontmatter[0].count("\n") + 1 if frontmatter else 0
     lines = sorted(enumerate(text.split("\n")[start:], start + 1), key=lambda n: n[1][:1] == "#")
-    shown = ((n, _UNSPOKEN.sub(lambda m: m[1] or "", line).strip()) for n, line in lines if line)
+    shown = ((n, _spoken(line)) for n, line in lines if line)
     return [(number, line) for number, line in shown if line]
 
 

@@ -11,6 +11,7 @@ _UNSPACED = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\U00020000-\U0003134f]+"
 )
+_UNSPACED_LEAD_BYTES = (0xE0, 0xE1, *range(0xE3, 0xEE), 0xF0)
 _SIGNS = r"(?<=[A-Za-z])(?:\+\+|(?<=\b[A-Za-z])#)(?![\w#+])"
 _SMALL_WORDS = """
 a about after all also am an and any are as at be because been before being between both but by can
@@ -34,7 +35,12 @@ def spaced(text: str) -> str:
         text = re.sub(_SIGNS, lambda sign: "sharp" if sign[0] == "#" else "plusplus", text)
     if text.isascii():
         return text
-    return re.sub(_UNSPACED, _pairs_and_singles, unicodedata.normalize("NFKC", text))
+    text = unicodedata.normalize("NFKC", text)
+    data = text.encode(errors="ignore")
+    # Compiling the pattern takes as long as a search, and accents and dashes do not need it.
+    if any(lead in data for lead in _UNSPACED_LEAD_BYTES):
+        return re.sub(_UNSPACED, _pairs_and_singles, text)
+    return text
 
 
 def words_of(text: str) -> list[str]:
@@ -42,7 +48,7 @@ def words_of(text: str) -> list[str]:
     return "".join(kept).split()
 
 
-def is_unspaced(word: str) -> bool:
+def _is_unspaced(word: str) -> bool:
     return not word.isascii() and bool(re.match(_UNSPACED, word))
 
 
@@ -60,4 +66,4 @@ def phrases_of(query: str) -> list[str]:
     words = words_of(query)
     telling = [at for at, word in enumerate(words) if word not in SMALL_WORDS]
     spans = (words[first : last + 1] for first, last in pairwise(telling) if last - first < 4)
-    return list(dict.fromkeys(" ".join(s) for s in spans if not any(map(is_unspaced, s))))
+    return list(dict.fromkeys(" ".join(s) for s in spans if not any(map(_is_unspaced, s))))

@@ -18,7 +18,7 @@ from wikigate.reading.answering.statements import Statement
 from wikigate.reading.library import OpenWiki
 from wikigate.sources.sentences import split_sentences
 
-_NOTES = 12
+_NOTES = 16
 _LONGEST_QUOTE = 600
 _SHAPE = {
     "title": "answer",

@@ -73,6 +73,8 @@ def _weighed(
     sections = list({statement.section for statement in statements})
     titled, *held = terms_in([" ".join([page.title, *page.texts("aliases")]), *texts], weights)
     headed = dict(zip(sections, terms_in(sections, weights), strict=True))
+    phrases = [term for term in ranking.weights if term not in weights]
+    joined = terms_in(texts, phrases)
     on_page = titled.union(*held, *headed.values())
     names = set(words_of(" ".join(_NAME.findall(question)))) & weights.keys()
     asked = weights.keys() - names - titled
@@ -84,7 +86,11 @@ def _weighed(
         cover = (share(own | titled) + share(near)) / 2
         has_figure = wants_figure and bool(_FIGURE.search(statement.text))
         score = cover + share(held[at]) / 2 + page_score / 4 + has_figure / 10
+        score += len(joined[at]) / max(len(phrases), 1) / 5
+        # A line that only leads in to a list or table says little itself.
+        score -= statement.text.endswith((":", "：")) / 4
         is_on_topic = names <= on_page and (not asked or bool(asked & own))
-        if own or titled:
-            found.append(Candidate(statement, score, cover, is_on_topic))
+        # One word in common is chance, unless the question has no more.
+        is_on_topic &= len(near) >= min(2, len(weights))
+        found.append(Candidate(statement, score, cover, is_on_topic))
     return found

@@ -73,9 +73,9 @@ def statements_of(wiki: OpenWiki, page: Page) -> list[Statement]:
             found += [Statement(wiki, page, row, one_line(c.text), section, c) for c in cited]
             rest = page.prose[row][cited[-1].end :] if cited else text
             found += [Statement(wiki, page, row, one, section) for one in _sentences(rest)]
-    if not page.claims and (description := page.field("description")):
-        found.append(Statement(wiki, page, 0, description))
-    return found
+    # Where claims are cited, a description only repeats them without their evidence.
+    description = "" if page.claims else page.field("description")
+    return found + [Statement(wiki, page, 0, one) for one in _sentences(description)]
 
 
 def cited_statements(wiki: OpenWiki, path: str) -> list[Citation]:
@@ -122,4 +122,5 @@ def _sentences(markdown: str) -> list[str]:
     text = _FILE_CITATION.sub("", FOOTNOTE.sub("", markdown))
     text = WIKILINK.sub(lambda found: found[1].rpartition("|")[2], text)
     sentences = map(one_line, split_sentences(plain(text)))
-    return [one for one in sentences if any(map(str.isalnum, one)) and len(one) <= _LONGEST]
+    said = (one for one in sentences if not one.endswith(("?", "？")))
+    return [one for one in said if any(map(str.isalnum, one)) and len(one) <= _LONGEST]
