@@ -85,6 +85,9 @@ class Desk:
                 self._merge(command, models)
             except PostponedError:
                 self._session.postponed.add(command.branch)
+                # The next run takes the rest; looking at each now would use up the rate limit.
+                if self.merged:
+                    break
             except WikigateError as error:
                 self._refuse(command, error)
             self.send()

@@ -1,4 +1,4 @@
-"""The files that `init` writes for GitHub: two workflows, and an owner for the contract."""
+"""The files that `init` writes for GitHub: three workflows, and an owner for the contract."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from wikigate.forges.github.address import PUBLIC_SERVER, host_of
 from wikigate.wiki.snapshot import FolderSnapshot, read_text, to_bytes
 from wikigate.workflows.workspace import base_branch_candidates
 
-WORKFLOWS = (".github/workflows/wikigate.yml", ".github/workflows/wikigate-gate.yml")
+WORKFLOWS = tuple(f".github/workflows/wikigate{job}.yml" for job in ("", "-gate", "-audit"))
 # GitHub reads only the first of these that exists.
 CODEOWNERS_PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 ADD_WORKFLOWS = (
