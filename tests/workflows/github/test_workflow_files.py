@@ -36,7 +36,8 @@ def test_the_workflows_give_only_inputs_that_the_action_has(team):
         < given
         <= {*yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]}
     )
-    assert sum(step["uses"].endswith("-artifact@v3") for step in steps) == 2
+    carried = sum(step["uses"].endswith("-artifact@v3") for step in steps)
+    assert carried == sum("handover" in step["with"] for step in steps)
 
 
 @tool("actionlint")
