@@ -91,7 +91,10 @@ class Report:
 
     @property
     def claim_count(self) -> int:
-        return sum(claim.effect != "already there" for page in self.pages for claim in page.claims)
+        """A sentence on both the summary and a subject's page counts once."""
+        return len(
+            {c.id for page in self.pages for c in page.claims if c.effect != "already there"}
+        )
 
 
 def build_report(

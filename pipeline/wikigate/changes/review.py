@@ -41,8 +41,8 @@ class _Terminal:
     def heading(self, text: str) -> str:
         return self.strong(text.upper())
 
-    def code(self, text: str) -> str:
-        return text
+    def claim_id(self, text: str) -> str:
+        return f"[{text}]"
 
     def link(self, text: str, path: str, anchor: str = "") -> str:
         return self.text(text)
@@ -63,7 +63,7 @@ class _Markdown(_Terminal):
     def heading(self, text: str) -> str:
         return f"### {text}"
 
-    def code(self, text: str) -> str:
+    def claim_id(self, text: str) -> str:
         return f"`{text}`"
 
     def link(self, text: str, path: str, anchor: str = "") -> str:

@@ -97,6 +97,9 @@ class _Run:
         self._models = cache(lambda: Models.chosen(options.model))
         self._result = IngestResult()
         self._batch: list[Piece] = []
+        # The wiki with the batch applied, but for the pieces that are still unseen.
+        self._seen = workspace.snapshot
+        self._unseen: list[Piece] = []
 
     def run(self, names: Sequence[Path]) -> IngestResult:
         jobs, outages = self._named(names) if names else self._due(), 0
@@ -169,11 +172,11 @@ class _Run:
     def _draft(self) -> Draft:
         """In a batch, each source sees the pages that the earlier ones wrote."""
         workspace = self._workspace
-        if not self._batch:
-            return workspace.draft()
-        record, evidence = self._record(self._batch), _evidence(self._batch)
-        edits = apply(workspace.catalog(), workspace.contract, record, evidence).edits
-        return workspace.draft(workspace.repository.edited(workspace.snapshot, edits))
+        if self._unseen:
+            record, evidence = self._record(self._unseen), _evidence(self._unseen)
+            edits = apply(workspace.catalog(self._seen), workspace.contract, record, evidence).edits
+            self._seen, self._unseen = workspace.repository.edited(self._seen, edits), []
+        return workspace.draft(self._seen)
 
     def _collect(self, pieces: list[Piece]) -> bool:
         if not self._options.batch or len(pieces) > 1:
@@ -183,10 +186,12 @@ class _Run:
         if exceeded_limit(plans, _usage(self._batch + pieces), self._workspace.contract):
             self._flush()
         self._batch += pieces
+        self._unseen += pieces
         return True
 
     def _flush(self) -> None:
         batch, self._batch = self._batch, []
+        self._seen, self._unseen = self._workspace.snapshot, []
         self._propose([batch] if batch else [])
 
     def _propose(self, changes: list[list[Piece]]) -> None:

@@ -172,7 +172,10 @@ class Ledger:
                 changes += [] if name in self.closed_names else [read_change(self.workspace, name)]
             except RefusedError as refusal:
                 self.unreadable_branches[BRANCH_PREFIX + name] = str(refusal)
-        return sorted(changes, key=lambda change: (change.record.created, change.branch))
+        return sorted(
+            changes,
+            key=lambda change: (change.record.created, change.record.source_paths, change.branch),
+        )
 
     @cached_property
     def superseded(self) -> list[tuple[Change, str]]:
