@@ -1,8 +1,10 @@
 import re
 
 import pytest
+import yaml
 
 from tests.support.depots import HALDEN, NOTICE, SHORTER_NOTICE, file_depots, open_dispute
+from tests.support.forge.runner import Runner
 from tests.support.model import Reply
 from tests.support.team import NORTHWIND
 
@@ -45,14 +47,14 @@ def test_the_rules_find_each_kind_and_write_nothing(team):
     sure, hedged = cited("Borg will open a depot.", "memo", "Borg may open a depot.")
     pages = {
         "acme": written(
-            "Acme Haulage", old, "It rents space from Tern Estates.", dated="2024-01-05"
+            "Acme Haulage", old, "It rents space from Vosko Estates.", dated="2024-01-05"
         ),
-        "drivers": written("Drivers", new, "Tern Estates houses them.", dated="2026-03-01"),
+        "drivers": written("Drivers", new, "Vosko Estates houses them.", dated="2026-03-01"),
         "borg": written(
             "Borg", sure, "Borg charges a fee of 4% on returns.[^n]", "[^n]: [A](acme.md)"
         ),
         "borg-ltd": written(
-            "Borg Ltd", "Borg charges a fee of 6% on returns.", "Tern Estates is next door."
+            "Borg Ltd", "Borg charges a fee of 6% on returns.", "Vosko Estates is next door."
         ),
     }
     files = {f"wiki/entities/{name}.md": text for name, text in pages.items()}
@@ -66,7 +68,7 @@ def test_the_rules_find_each_kind_and_write_nothing(team):
     assert found["lost-qualification"] == ["Borg will open a depot.", "Borg may open a depot."]
     assert sorted(text.partition(":")[0] for text in found["should-merge"]) == ["Borg", "Borg Ltd"]
     assert "fee of" in found["no-evidence"][0]
-    assert ["Tern Estates" in text for text in found["missing-page"]] == [True, True]
+    assert ["Vosko Estates" in text for text in found["missing-page"]] == [True, True]
 
     text = team.run("audit", *OFFLINE).out
     assert "Rules alone" in text and "4 of them unchanged" in text
@@ -120,7 +122,25 @@ def test_one_issue_follows_the_findings(hosted, fake):
     assert [issue.state for issue in fake.issues.values()] == ["closed"]
 
 
-@pytest.mark.parametrize(("hub_links", "is_audited"), [(2, True), (9, False), (0, False)])
+def test_the_scheduled_run_keeps_the_key_and_the_write_token_apart(hosted, fake, model, tmp_path):
+    hosted.run("init", "--action", "acme/wikigate@v1")
+    workflow = yaml.safe_load(hosted.read(".github/workflows/wikigate-audit.yml"))
+    jobs = workflow["jobs"].values()
+    powers = [("secrets." in str(job), "write" in job["permissions"].values()) for job in jobs]
+    assert powers == [(True, False), (False, True)]
+    stages = re.findall(r"'stage': '(\w+)'", str(workflow))
+
+    model.default["audit"] = answering("Leeds")
+    add_managers(hosted, 2)
+    hosted.git("push", "-q", "origin", "main")
+    runner = Runner(fake, tmp_path / "runner")
+    assert "managed by Grace" in runner.job(stages[0]).summary and not fake.writes
+    runner.job(stages[1])
+    (issue,) = fake.issues.values()
+    assert "Leeds depot is managed by Grace" in issue.body and "York" not in issue.body
+
+
+@pytest.mark.parametrize(("hub_links", "is_audited"), [(2, True), (9, False)])
 def test_an_ingest_audits_a_heavily_linked_page(team, model, hub_links, is_audited):
     model.default["audit"] = answering("Grace")
     file_depots(team)

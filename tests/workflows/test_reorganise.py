@@ -14,6 +14,7 @@ from tests.support.depots import (
     file_depots,
     open_dispute,
 )
+from tests.support.forge.runner import Runner
 from tests.support.team import NORTHWIND, page
 
 _BUILT = []
@@ -68,6 +69,10 @@ def test_merge_keeps_everything_and_leaves_a_signpost(wiki):
         "raw/more.md", page("The carrier", (2, "The carrier opened a depot in York."))
     )
     assert [p["path"] for p in later["pages"] if p["claims"]] == [NORTHWIND]
+
+    wiki.commit({"raw/fleet.md": None, "raw/more.md": None})
+    wiki.run("merge", wiki.json("ingest", "--model", "offline")["changes"][0]["branch"])
+    assert "fleet" not in wiki.read(NORTHWIND) and "98.5%" in wiki.read(NORTHWIND)
 
 
 def test_rename_repairs_every_kind_of_link(wiki):
@@ -147,6 +152,19 @@ def test_migration_follows_the_contract(wiki):
     assert "(who/parties/index.md)" in wiki.read("wiki/index.md")
 
 
+def test_pages_that_join_a_folder_bring_their_index_lines(wiki):
+    index, types = (
+        "wiki/concepts/index.md",
+        yaml.safe_load(wiki.read("schema/contract.yaml"))["page_types"],
+    )
+    wiki.commit({index: wiki.read(index).replace("What the sources say", "Ada's notes")})
+    types["Concept"]["folder"] = "entities"
+    wiki.set_contract(version=2, page_types=types)
+    land(wiki, "migrate")
+    assert "(the-carrier.md) - Ada's notes" in wiki.read("wiki/entities/index.md")
+    assert "carrier" not in wiki.read(index)
+
+
 @pytest.mark.parametrize(
     ("arguments", "home"),
     [
@@ -196,12 +214,17 @@ def test_dry_run_repeat_and_reject(wiki):
         assert message in wiki.run("page", *arguments, code=1).err
 
 
-def test_a_pull_request_goes_to_the_owners(wiki, hosted, fake):
+def test_a_pull_request_goes_to_the_owners(wiki, hosted, fake, tmp_path):
     wiki.set_contract(review={"owners": ["@grace"]})
     wiki.git("push", "-q", "origin", "main")
     result = wiki.json("page", "merge", CARRIER, NORTHWIND, "--pr")
     assert list(result["pull_requests"]) == [result["changes"][0]["branch"]]
     assert [r for r in fake.requests if "requested_reviewers" in r.path]
+    wiki.commit({CARRIER: wiki.read(CARRIER).replace("winter", "summer")})
+    wiki.git("push", "-q", "origin", "main")
+    Runner(fake, tmp_path / "runner").run()
+    wiki.git("fetch", "-q")
+    assert "summer" in wiki.read(NORTHWIND, f"origin/{result['changes'][0]['branch']}")
     wiki.run("merge", "--pr")
     assert LORRIES in wiki.read(NORTHWIND, "origin/main")
 
@@ -217,6 +240,8 @@ def test_the_gate_does_not_take_the_record_on_trust(wiki):
         (NORTHWIND, "reliable in winter.\n", "", "text-lost"),
         (NORTHWIND, "## Notice\n", "## Notice\n\nThey never pay.\n", "uncited"),
         (NORTHWIND, "## Notice\n", "## Notice\n\n## They never pay\n", "uncited"),
+        (NORTHWIND, "## Notice\n", "## [Notice](https://example.com)\n", "uncited"),
+        (NORTHWIND, "title: Fleet report", "title: They never pay", "uncited"),
         (NORTHWIND, ON_TIME, ON_TIME.replace("must", "should"), "uncited"),
         (NORTHWIND, "human:ada-reviewer", "human:eve", "uncited"),
         (NORTHWIND, "(../documents/fleet.md)", "(https://example.com)", "uncited"),

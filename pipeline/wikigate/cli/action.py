@@ -6,17 +6,19 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from wikigate.changes.review import for_terminal
+from wikigate.changes.review import audit_for_terminal, for_terminal
 from wikigate.cli.annotations import announce
 from wikigate.cli.checking import report_findings
 from wikigate.cli.output import Output
 from wikigate.cli.proposing import digest
-from wikigate.errors import WikigateError
+from wikigate.errors import ServiceError, WikigateError
 from wikigate.phrases import counted
 from wikigate.planning.model import setting
+from wikigate.workflows.audit.issue import update_audit_issue
+from wikigate.workflows.audit.scheduled import audit_and_hand_over, handed_audit
 from wikigate.workflows.github.action.clone import empty_clone
 from wikigate.workflows.github.action.gating import check_pull
-from wikigate.workflows.github.action.inputs import Inputs
+from wikigate.workflows.github.action.inputs import Inputs, handover_folder
 from wikigate.workflows.github.action.stages import Outcome, Run
 from wikigate.workflows.github.session import Session, as_text
 
@@ -29,6 +31,12 @@ def run_action(options: Namespace, output: Output) -> int:
         with empty_clone(options.folder) as folder:
             if options.stage == "check":
                 return _check(folder, output)
+            if options.stage == "audit":
+                return _audit(folder, output)
+            if options.stage == "publish" and (found := handed_audit(handover_folder())):
+                url = update_audit_issue(Session(folder), found)
+                _summarise("publish", [f"- The audit's issue: {url or 'none is needed'}"])
+                return 0
             return _work(folder, options.stage, output)
     except WikigateError as error:
         announce("error", str(error), title="wikigate")
@@ -42,6 +50,14 @@ def _check(folder: Path, output: Output) -> int:
         "check", [f"- {as_text(str(found))}" for found in findings] or ["Every check passed."]
     )
     return report_findings(findings, output)
+
+
+def _audit(folder: Path, output: Output) -> int:
+    found = audit_and_hand_over(Session(folder).workspace, handover_folder())
+    text = audit_for_terminal(found, 100, False)
+    _summarise("audit", [textwrap.indent(text, "    ")])
+    output.result(found, [text])
+    return ServiceError.exit_code if found.failure else 0
 
 
 def _work(folder: Path, stage: str, output: Output) -> int:

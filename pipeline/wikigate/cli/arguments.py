@@ -131,7 +131,8 @@ def parser() -> ArgumentParser:
     sub.add_argument("--port", type=int, default=0, help="for --serve (default: a free one)")
     command("doctor", "doctor", "check the model, the token and GitHub's settings", "--model")
     sub = command("action", "action", "run a stage of the GitHub Action")
-    sub.add_argument("stage", nargs="?", choices=["all", "plan", "publish", "check"], default="all")
+    stages = ["all", "plan", "publish", "check", "audit"]
+    sub.add_argument("stage", nargs="?", choices=stages, default="all")
     add_reading_commands(command)
     add_upkeep_commands(command, _add_options)
     return root

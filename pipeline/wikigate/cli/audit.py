@@ -7,7 +7,7 @@ from wikigate.cli.common import connect
 from wikigate.cli.output import Output
 from wikigate.errors import ServiceError, UsageError
 from wikigate.planning.pipeline import Models
-from wikigate.workflows.audit.run import audit
+from wikigate.workflows.audit.run import audit, budget
 from wikigate.workflows.reorganise import find_page
 
 
@@ -19,9 +19,8 @@ def run_audit(options: Namespace, output: Output) -> int:
     model = Models.chosen(options.model).judge
     options.pr = options.pr or options.issue
     workspace, session = connect(options)
-    budget = {"tokens": options.budget or workspace.contract.audit.tokens}
     paths = [find_page(workspace, name) for name in options.pages]
-    result = audit(workspace, model, workspace.contract.limits.model_copy(update=budget), paths)
+    result = audit(workspace, model, budget(workspace.contract, options.budget), paths)
     url = ""
     if session and options.issue:
         from wikigate.workflows.audit.issue import update_audit_issue

@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from wikigate.changes.observations import Observation
-from wikigate.checks.claims import compare_claims, content_words
+from wikigate.checks.claims import compare_claims
+from wikigate.checks.claims.common_words import is_common_word
 from wikigate.workflows.audit.passages import Statement
 
 _CLOSEST = 4
 _ASKED_PER_STATEMENT = 1
+_LEAST_OVERLAP = 0.5
 _LEAST_LIKENESS = 0.3
 # A word that this many statements share says little about any two of them.
 _COMMON = 100
@@ -30,17 +32,20 @@ def conflicts(
         del shared[statement]
         likeness = {
             other: len(statement.words & other.words) / len(statement.words | other.words)
-            for other, _ in shared.most_common(_COMMON)
+            for other, count in shared.most_common(_COMMON)
+            if count >= _LEAST_OVERLAP * min(len(statement.words), len(other.words))
         }
         asked = 0
         for other in sorted(likeness, key=lambda other: -likeness[other])[:_CLOSEST]:
+            if not (other.claim.is_superseded or _share_subject(statement, other, is_subject)):
+                continue
             relation = compare_claims(statement.claim.text, other.claim.text)
             if other.claim.is_superseded:
                 if relation == "repeats" and is_subject:
                     message = "A reviewer set this aside on another page, and it still stands here."
                     passages = statement.passage, other.passage
                     yield Observation(kind="overtaken", message=message, passages=passages), 1
-            elif relation == "repeats" or not _share_subject(statement, other, is_subject):
+            elif relation == "repeats":
                 continue
             elif relation == "contradicts":
                 yield _conflict(statement, other), 1
@@ -59,12 +64,11 @@ def _is_worth_asking(one: Statement, other: Statement, likeness: float) -> bool:
 
 def _share_subject(one: Statement, other: Statement, is_subject: bool) -> bool:
     """ "It has 3 cranes" means one thing in one place, and another elsewhere."""
-    page, rows = one.page, (one.claim.row, other.claim.row)
-    if is_subject and other.page is page and len(set(map(page.section_of, rows))) == 1:
+    if is_subject and other.page is one.page and one.section == other.section:
         return True
-    names = [name for p in (page, other.page) for name in (p.title, *p.texts("aliases"))]
+    names = [name for p in (one.page, other.page) for name in (p.title, *p.texts("aliases"))]
     openings = (_OPENING_NAME.match(found.claim.text) for found in (one, other))
-    names += [opening[1] for opening in openings if opening and content_words(opening[1])]
+    names += [o[1] for o in openings if o and (" " in o[1] or not is_common_word(o[1]))]
     return any(name in one.claim.text and name in other.claim.text for name in names)
 
 

@@ -15,6 +15,7 @@ from wikigate.workflows.audit.passages import Statement, statements_of
 from wikigate.workflows.audit.subjects import duplicates, names_in
 
 _NEIGHBOURS = 8
+_MOST_NAMESAKES = 3
 _PAGES_KEPT_PARSED = 500
 
 
@@ -47,14 +48,20 @@ class Examiner:
         linked = self._catalog.at(sorted(page.linked_paths))[:_NEIGHBOURS]
         named = [p for name in (info.title, *info.aliases) for p in self._catalog.named(name)]
         alike = [*self._catalog.search(text, _NEIGHBOURS + 1), *self._catalog.search(info.title, 3)]
-        near = {p.path: p for p in [*named, *alike, *linked] if self.is_audited(p) and p != info}
+        near = {
+            p.path: p
+            for p in [*named[:_NEIGHBOURS], *alike, *linked]
+            if self.is_audited(p) and p != info
+        }
         others = [found for path in near for found in self._parsed(path)[1]]
 
         found = [*conflicts(own, others, is_subject)]
         found += lost_qualifications(page, own, self._evidence)
-        found += [(observation, 1) for observation in without_evidence(page, own)]
+        found += [(observation, 1) for observation in without_evidence(page, own, self._is_summary)]
         for other in filter(self._draft.is_subject, near.values() if is_subject else ()):
-            if not self._are_related(page, self._parsed(other.path)[0]):
+            # A title that many pages have, such as Overview, names no subject.
+            is_generic = other in named and len({p.path for p in named}) > _MOST_NAMESAKES
+            if not (is_generic or self._are_related(page, self._parsed(other.path)[0])):
                 found += duplicates(page, self._parsed(other.path)[0])
         cited = {cited.evidence for claim in page.claims for cited in claim.citations}
         return Examination(
@@ -74,9 +81,17 @@ class Examiner:
         page = Page.read(self._catalog.snapshot, path, self._layout) or Page(path, "", self._layout)
         return page, statements_of(page)
 
+    def _is_summary(self, path: str) -> bool:
+        contract, page = self._draft.contract, self._parsed(path)[0]
+        return (
+            bool(page.field("resource"))
+            or contract.type_named(page.field("type")) == contract.summary_type
+        )
+
     def _are_related(self, one: Page, other: Page) -> bool:
-        """A typed relation is a person's word that they are two things."""
-        return any(
+        """A typed relation says that they are two things, and so do two resources."""
+        resources = {page.field("resource") for page in (one, other)} - {""}
+        return len(resources) == 2 or any(
             self._layout.resolve(page.path, target) == to.path
             for page, to in ((one, other), (other, one))
             for relation in self._draft.contract.relations

@@ -56,7 +56,9 @@ def _loss(short: Passage, full: Passage) -> tuple[Observation, float] | None:
     return found, 1 if is_sure else 0.5
 
 
-def without_evidence(page: Page, own: list[Statement]) -> Iterator[Observation]:
+def without_evidence(
+    page: Page, own: list[Statement], is_summary: Callable[[str], bool]
+) -> Iterator[Observation]:
     """One finding a page, for sentences with a figure that lead to no source."""
     layout, leads = page.layout, dict[int, list[str | None]]()
     for link in page.links:
@@ -64,7 +66,7 @@ def without_evidence(page: Page, own: list[Statement]) -> Iterator[Observation]:
     resources = {str(e.get("id")).casefold(): str(e.get("resource", "")) for e in page.sources}
 
     def is_primary(path: str | None) -> bool:
-        return path is None or not layout.is_markdown(path)
+        return path is None or not layout.is_markdown(path) or is_summary(path)
 
     def notes(row: int) -> list[str]:
         return [label.casefold() for label in FOOTNOTE.findall(page.prose[row])]
@@ -76,16 +78,14 @@ def without_evidence(page: Page, own: list[Statement]) -> Iterator[Observation]:
         paths = [*named, *leads.get(row, ()), *(p for r in rows for p in leads.get(r, [None]))]
         return "^[" in page.prose[row] or any(map(is_primary, paths))
 
-    # A page that cites no claim singly may name its sources as a whole.
-    origins = filter(None, [page.field("resource"), *resources.values(), *page.texts("sources")])
-    is_covered = not page.claims and any(
-        not target.endswith(".md") or is_primary(layout.resolve(page.path, target))
-        for target in origins
-    )
+    # A page that cites no claim singly may name its sources as a whole, or by the paragraph.
+    names_sources = page.footnotes or {"resource", "sources", "source"} & page.fields.keys()
+    is_covered = not page.claims and names_sources
     loose = [
         found
         for found in own
-        if not (found.claim.citations or is_covered or is_sourced(found.claim.row))
+        if not (found.claim.citations or is_sourced(found.claim.row))
+        if notes(found.claim.row) or not is_covered
         if _FIGURE.search(found.claim.text) and len(found.words) >= _LEAST_WORDS
     ]
     if loose:

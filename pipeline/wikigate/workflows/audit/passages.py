@@ -1,6 +1,7 @@
 """A page's statements as an audit compares and quotes them."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass, replace
 
 from wikigate.changes.observations import Passage
@@ -12,6 +13,8 @@ from wikigate.wiki.markup import one_line
 from wikigate.wiki.page import Page
 
 _LONGEST_PASSAGE = 600
+# Table rows, formulas and lists of pages mean little without what stands around them.
+_NOT_A_SENTENCE = re.compile(r"\s*(?:\||\$\$|\\|[-*] \[)")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -22,9 +25,12 @@ def passage(path: str, row: int, text: str, date: str = "") -> Passage:
 
 @dataclass(frozen=True, eq=False)
 class Statement:
+    """`section` counts the headings above it."""
+
     page: Page
     claim: PageClaim
     words: frozenset[str]
+    section: int
 
     @property
     def date(self) -> str:
@@ -41,5 +47,13 @@ class Statement:
 
 def statements_of(page: Page) -> list[Statement]:
     """A person's sentence loses its footnote marks, which are no part of what it says."""
-    remarks = [replace(r, text=one_line(FOOTNOTE.sub("", r.text))) for r in page.remarks]
-    return [Statement(page, found, content_words(found.text)) for found in page.claims + remarks]
+    remarks = [
+        replace(remark, text=one_line(FOOTNOTE.sub("", remark.text)))
+        for remark in page.remarks
+        if not _NOT_A_SENTENCE.match(page.prose[remark.row])
+    ]
+    headings = [heading.row for heading in page.headings]
+    return [
+        Statement(page, found, content_words(found.text), bisect(headings, found.row))
+        for found in page.claims + remarks
+    ]

@@ -6,11 +6,11 @@ from itertools import combinations
 
 from wikigate.changes.observations import HEADINGS, Observation
 from wikigate.changes.record import Audit
-from wikigate.contract.model import Limits
+from wikigate.contract.model import Contract, Limits
 from wikigate.errors import RefusedError, ServiceError
 from wikigate.planning.auditing import INSTRUCTIONS, confirm, item_for
 from wikigate.planning.meter import Meter
-from wikigate.planning.model import Model, TooLongError
+from wikigate.planning.model import Model, TooLongError, setting
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.snapshot import Snapshot
 from wikigate.workflows.audit.examining import Examination, Examiner
@@ -20,6 +20,10 @@ from wikigate.workflows.workspace import Workspace
 
 progress = logging.getLogger(__name__)
 _QUESTIONS_PER_CALL = 16
+
+
+def budget(contract: Contract, tokens: int | None = None) -> Limits:
+    return contract.limits.model_copy(update={"tokens": tokens or contract.audit.tokens})
 
 
 def audit(
@@ -33,7 +37,9 @@ def audit(
     draft, contract = workspace.draft(snapshot), workspace.contract
     catalog, examiner = draft.catalog, Examiner(draft)
     repository = workspace.repository
-    memory = Memory(repository.origin_url or str(repository.common_folder), contract.digest)
+    # The Action's clone has no remote, and a new folder each time.
+    name = repository.origin_url or setting("GITHUB_REPOSITORY") or str(repository.common_folder)
+    memory = Memory(name, contract.digest)
     pages = list(filter(examiner.is_audited, catalog.at(paths) if paths else catalog.pages()))
     # Subjects come first, so that a finding names them rather than a summary's copy.
     pages.sort(key=lambda page: not draft.is_subject(page))

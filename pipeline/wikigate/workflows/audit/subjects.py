@@ -4,11 +4,13 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePosixPath
 
 from rapidfuzz import fuzz
 
 from wikigate.changes.observations import Observation, Passage
 from wikigate.checks.claims import content_words
+from wikigate.checks.claims.common_words import is_common_word
 from wikigate.planning.names import is_acronym_of
 from wikigate.wiki.catalog import Catalog
 from wikigate.wiki.page import Page
@@ -60,7 +62,8 @@ def names_in(own: list[Statement]) -> dict[str, Passage]:
         for name in _NAME.findall(statement.claim.text):
             first, _, rest = name.partition(" ")
             name = name if content_words(first) else rest
-            if " " in name and name not in found:
+            is_phrase = all(map(is_common_word, re.split("[ -]", name)))
+            if " " in name and not is_phrase and name not in found:
                 found[name] = statement.passage
     return found
 
@@ -73,8 +76,13 @@ def missing_pages(
     for names in named:
         for name, found in names.items():
             mentions[subject_key(name)].setdefault(found.text, (name, found))
+    files = {subject_key(PurePosixPath(page.path).stem) for page in catalog.pages()}
     for mentioned in sorted(mentions.values(), key=len, reverse=True):
         (name, first), *rest = mentioned.values()
-        if len(mentioned) >= _PAGES_THAT_NAME and not catalog.named(name):
+        if (
+            len(mentioned) >= _PAGES_THAT_NAME
+            and subject_key(name) not in files
+            and not catalog.named(name)
+        ):
             message = f"{len(mentioned)} pages say something of {name}, which has no page."
             yield Observation(kind="missing-page", message=message, passages=(first, rest[0][1]))

@@ -13,6 +13,7 @@ from wikigate.phrases import clipped
 from wikigate.wiki.blocks import NAMING_LINE, Block, blocks_of
 from wikigate.wiki.claims import PageClaim
 from wikigate.wiki.layout import name_key
+from wikigate.wiki.markup import escape
 from wikigate.wiki.page import Page
 
 
@@ -65,8 +66,13 @@ def content_findings(diff: Diff, canon: Canon, old: Holdings, new: Holdings) -> 
     for key, placed in old.headings.items():
         if key in old.headings_over_text and key not in {*new.headings, *new.titles, *old.titles}:
             yield placed.lost()
-    allowed = {*old.headings, *new.titles, name_key(SIGNPOST_HEADING)}
-    yield from (placed.added() for key, placed in new.headings.items() if key not in allowed)
+    allowed = {f"## {SIGNPOST_HEADING}", *(p.block.text for p in old.by_kind["heading"])}
+    for placed in new.by_kind["heading"]:
+        if (
+            placed.block.text not in allowed
+            and placed.block.text != f"# {escape(placed.page.title)}"
+        ):
+            yield placed.added()
 
     before, after = ({p.block.text for p in side.by_kind["signpost"]} for side in (old, new))
     for placed in old.by_kind["signpost"]:

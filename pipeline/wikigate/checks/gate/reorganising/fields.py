@@ -13,14 +13,17 @@ from wikigate.wiki.page import SUCCESSOR_KEY, Page
 
 Value = tuple[str, str]
 _NAMES = ("title", "aliases")
+_SOURCE_TITLE = "sources.title"
 
 
 def _values(page: Page) -> Iterator[tuple[str, Any]]:
     yield "title", page.title
-    for key in page.fields.keys() - {"generated", "title"}:
+    yield from (("# comment", line) for line in page.frontmatter.splitlines() if line[:1] == "#")
+    for key in page.fields.keys() - {"title"}:
         for value in page.values(key):
             if key == "sources" and isinstance(value, dict):
                 # Two pages may know one source under different labels and titles.
+                yield _SOURCE_TITLE, value.get("title")
                 value = {k: v for k, v in value.items() if k not in ("id", "title")}
             yield str(key), value
 
@@ -60,6 +63,8 @@ def field_findings(diff: Diff, olds: list[Page], news: list[Page]) -> Iterator[F
 def _may_go(diff: Diff, key: str, value: Any, news: list[Page]) -> bool:
     if key == "type":
         return not diff.contract.type_named(str(value))
+    if key == _SOURCE_TITLE:
+        return True
     return key == "status" and value != "deprecated" and any(page.is_retired for page in news)
 
 
@@ -70,6 +75,8 @@ def _may_come(diff: Diff, page: Page, key: str, value: Any) -> bool:
         path = diff.layout.resolve(page.path, str(value)) or ""
         return diff.layout.is_page(path) and diff.head.exists(path)
     written = {"type": kind, "status": "deprecated", "description": neutral_description(page.title)}
+    if key == "generated":
+        return bool(value == {"by": diff.records[0].generator, "at": diff.records[0].created})
     defaults = contract.page_types[kind].defaults if kind else {}
     return value is not None and value in (written.get(key), defaults.get(key))
 
