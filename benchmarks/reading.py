@@ -177,6 +177,7 @@ def speed(options: argparse.Namespace, scratch: Path) -> None:
             "list": (["read"], wiki.list, {}),
             "read": (["read", "0/7.md"], lambda w=wiki: w.get("0/7.md"), {"path": "0/7.md"}),
             "search": (["search", query], lambda w=wiki: w.search(query), {"query": query}),
+            "lint": (["lint"], wiki.lint, {}),
             "ask": (
                 ["ask", question, "--model", "offline"],
                 lambda w=wiki: w.ask(question, model="offline"),
@@ -186,7 +187,7 @@ def speed(options: argparse.Namespace, scratch: Path) -> None:
         for name, (words, call, arguments) in jobs.items():
             runs = [
                 (
-                    command_seconds(program, *words, "--wiki", folder),
+                    command_seconds(program, "-C", folder, *words),
                     call_seconds(call),
                     *([] if arguments is None else [asyncio.run(over_mcp(wiki, name, arguments))]),
                 )
@@ -198,7 +199,7 @@ def speed(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def against_okf_parser(options: argparse.Namespace, scratch: Path) -> None:
-    folder, query = large_wiki(5000, scratch / "5000"), "steam engine boiler"
+    folder, query = large_wiki(5000, scratch / "5000"), options.query
     ours = Path(sys.executable).with_name("wikigate"), "search", query, "--wiki", folder
     theirs = options.okf_parser, "search", folder, query
     runs = [(command_seconds(*ours), command_seconds(*theirs)) for _ in range(12)][1:]
@@ -218,6 +219,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=0, help="ask only this many questions")
     parser.add_argument("--embeddings")
     parser.add_argument("--okf-parser", default="okf-parser")
+    parser.add_argument("--query", default="steam engine boiler", help="for `peer`")
     options = parser.parse_args()
     options.part = parts[options.part]
     if not (DATA / "xquad.en.json.xz").is_file():

@@ -45,10 +45,16 @@ def test_a_folder_a_ref_and_a_url_each_show_their_own_state(team):
 
 
 def test_a_hosted_wiki_is_fetched_again_when_it_is_opened_again(hosted, fake):
-    opened = Wiki.open(fake.clone_url)
+    opened = Wiki.open(fake.git_url)
     hosted.commit({NORTHWIND: note("Carries freight.")})
     hosted.git("push", "-q", "origin", "main")
     assert paths(opened) == [] and paths(Wiki.open(fake.clone_url)) == [NORTHWIND]
+
+
+def test_githubs_token_goes_to_no_other_server(hosted, fake, monkeypatch):
+    monkeypatch.setenv("GITHUB_SERVER_URL", "http://127.0.0.1:1")
+    with pytest.raises(ServiceError, match="asks for a login"):
+        Wiki.open(fake.git_url)
 
 
 def test_several_wikis_are_ranked_together_and_read_by_name(tmp_path):

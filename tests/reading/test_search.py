@@ -53,6 +53,17 @@ def test_each_kind_of_query_finds_its_page_first(wiki):
     assert {query: found(wiki, query)[0] for query in expected} == expected
 
 
+def test_a_long_query_prefers_the_page_that_says_it_in_one_sentence(team):
+    texts = {"a": "Boats wait. Gulls fly. Nets dry.", "b": "Nets fly, boats dry, gulls wait."}
+    for name, text in texts.items():
+        team.write(
+            {f"wiki/{name}.md": f"{text} Tides.", f"wiki/.evidence/{name}.txt": f"@\n{text}"}
+        )
+    wiki, query = Wiki.open(team.root), "dry nets fly wait boats"
+    assert found(wiki, "wait dry boats nets") == ["wiki/b.md", "wiki/a.md"]
+    assert wiki.search_evidence(query)[0].title == "raw/b"
+
+
 @settings(max_examples=40)
 @given(st.text(st.characters() | st.sampled_from("\"'*^-:(){}+ \0"), max_size=30))
 @example("\udcff")

@@ -88,3 +88,15 @@ def test_it_survives_a_refresh_and_goes_with_its_source(team):
 def test_the_contract_can_forbid_it(team):
     team.set_contract(operations={"promote": []})
     assert "does not let promote create" in promoted(team, code=1)["error"]
+
+
+def test_on_github_a_reviewer_can_drop_a_claim(hosted, fake):
+    result = hosted.json("promote", TWO_PARTS, *OFFLINE, "--title", "Deliveries and depot", "--pr")
+    [change], [url] = result["changes"], result["pull_requests"].values()
+    number = url.rpartition("/")[2]
+    claims = {claim["text"]: claim["id"] for found in change["pages"] for claim in found["claims"]}
+    hosted.run("drop", number, claims[DEPOT])
+    text = hosted.read(PAGE, f"origin/{change['branch']}")
+    assert "98.5%" in text and "4,000" not in text
+    hosted.run("reject", number)
+    assert set(hosted.states().values()) == {"ingested"}

@@ -1,11 +1,13 @@
 """BM25 over one or several catalogs, with one measure of rarity so that their scores compare."""
 
 import json
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import log
+from math import fsum, log
 from typing import NamedTuple
 
+from wikigate.reading.matching import terms_in_spaced
 from wikigate.wiki.catalog import Catalog, Part
 from wikigate.wiki.page_info import DEPRECATED
 from wikigate.wiki.subjects import subject_key
@@ -24,6 +26,9 @@ _PRESENCE = 0.3
 _SATURATION = 2.2
 _MOST_TERMS = 140
 _MOST_PHRASES = 40
+_LONG_QUERY = 4
+_READ_CLOSELY = 30
+_LONGEST_READ = 50_000
 
 
 class Ranked(NamedTuple):
@@ -50,7 +55,7 @@ class Ranking:
         weights = {
             term: times * self._rarity(term) ** _RARITY_POWER for term, times in asked.items()
         }
-        self._ceiling = (_SATURATION + _PRESENCE) * sum(weights.values())
+        self._ceiling = (_SATURATION + _PRESENCE + 1) * sum(weights.values())
         held = sorted((term for term in weights if self.holding[term]), key=lambda t: -weights[t])
         self.weights = {term: weights[term] for term in held[:_MOST_TERMS]}
 
@@ -84,14 +89,37 @@ class Ranking:
                 SELECT {self._table}.rowid AS id,
                        weight * ({_PRESENCE} - bm25({self._table}, {_COLUMNS}) / rarity) AS score
                 FROM terms CROSS JOIN {self._table}(term))
-            SELECT CASE WHEN id {_HAVING} THEN (1 + score) / 2 ELSE score END AS final, path
-                   {"" if is_pages else ", first, last"}
+            SELECT id, score, id {_HAVING} AS is_named, path {"" if is_pages else ", first, last"}
             FROM (SELECT id, sum(score) AS score FROM found GROUP BY id)
             CROSS JOIN {self._part} USING (id)
-            WHERE {condition} ORDER BY final DESC, path LIMIT ?"""
+            WHERE {condition} ORDER BY is_named DESC, score DESC, path LIMIT ?"""
         names = json.dumps(self._names if is_pages else [])
-        rows = catalog.rows(sql, [json.dumps(factors), names, *values, limit], self._part)
-        return [Ranked(score, path, tuple(lines)) for score, path, *lines in rows]
+        parameters = [json.dumps(factors), names, *values, max(limit, _READ_CLOSELY)]
+        rows = catalog.rows(sql, parameters, self._part)
+        together = self._together(catalog, [row[0] for row in rows[:_READ_CLOSELY]])
+        ranked = [
+            Ranked((is_named + score + together[row]) / (1 + is_named), path, tuple(lines))
+            for row, score, is_named, path, *lines in rows
+        ]
+        return sorted(ranked, key=lambda one: -one.score)[:limit]
+
+    def _together(self, catalog: Catalog, rows: list[int]) -> defaultdict[int, float]:
+        """For a long query, the weight of its words that one sentence holds at most."""
+        best: defaultdict[int, float] = defaultdict(float)
+        if len(self.words) < _LONG_QUERY:
+            return best
+        sql = f"""SELECT rowid, names || '. ' || substr(body, 1, {_LONGEST_READ}) FROM {self._table}
+                  WHERE rowid IN (SELECT value FROM json_each(?))"""
+        sentences = [
+            (row, sentence)
+            for row, text in catalog.rows(sql, [json.dumps(rows)], self._part)
+            for sentence in re.split(r"[.!?]\s|[\n。]", text)
+        ]
+        words = [word for word in self.weights if word in self.words]
+        held = terms_in_spaced([sentence for _, sentence in sentences], words)
+        for (row, _), terms in zip(sentences, held, strict=True):
+            best[row] = max(best[row], fsum(self.weights[term] for term in terms) / self._ceiling)
+        return best
 
 
 def allowed(keys: Sequence[Sequence[str]]) -> tuple[str, list[str]]:

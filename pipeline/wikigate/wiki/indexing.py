@@ -89,7 +89,7 @@ def update_passages(database: sqlite3.Connection, snapshot: Snapshot, layout: La
         for lines in _passages(evidence):
             row = [path, version, lines[0], lines[-1]]
             added = database.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", row)
-            sql = "INSERT INTO passage_words (rowid, body, about) VALUES (?, ?, ?)"
+            sql = "INSERT INTO passage_words (rowid, names, body, about) VALUES (?, '', ?, ?)"
             database.execute(sql, [added.lastrowid, spaced(evidence.quote(lines)), name])
 
 
