@@ -102,7 +102,8 @@ def test_a_models_sentences_are_checked_and_cannot_hide_a_side(written, team, mo
     assert answer["answer"] == f"{reworded} [1]" and "Left out 1 sentence" in answer["warnings"][0]
     assert "lorries" not in str(answer) and "bankrupt" not in str(answer)
     assert written(DELIVERIES, "98.5", ON_TIME.replace("98.5", "99"))["answer"] == f"{ON_TIME} [1]"
-    miscited = written(DELIVERIES, "90 days", ON_TIME)
+    miscited = written(DELIVERIES, "90 days", f"Northwind Freight: {ON_TIME}")
+    assert miscited["answer"] == f"{ON_TIME} [1]"
     assert [cited["statement"] for cited in miscited["citations"]] == [ON_TIME]
     assert NOTICE_90 in written("What notice is required?", "60 days", NOTICE_60)["answer"]
     assert (

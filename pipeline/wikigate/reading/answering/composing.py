@@ -64,7 +64,11 @@ def compose_answer(
     for sentence in written.sentences[:_NOTES]:
         cited = [notes[n - 1] for n in dict.fromkeys(sentence.lines) if 1 <= n <= len(notes)]
         quoted = " ".join(note.text for note in cited)
-        for text in split_sentences(tidy(sentence.text, quoted))[:_NOTES]:
+        said = tidy(sentence.text, quoted)
+        for note in notes:
+            # Small models copy the label along with the line.
+            said = said.removeprefix(_label(note))
+        for text in split_sentences(said)[:_NOTES]:
             checked = _checked(text, cited, notes)
             reply.sentences += checked
             failed += not checked
@@ -79,11 +83,14 @@ def compose_answer(
     return reply
 
 
+def _label(note: Statement) -> str:
+    return clipped(", ".join(filter(None, [note.page.title, note.section])), 200) + ": "
+
+
 def _shown(note: Statement) -> str:
-    place = ", ".join(filter(None, [note.page.title, note.section]))
     quotes = [quote.text for quote in note.citation.quotes if quote.text not in ("", note.text)]
     behind = "".join(f" (source: {clipped(quote, _LONGEST_QUOTE)})" for quote in quotes[:2])
-    return f"{clipped(place, 200)}: {note.text}{behind}"
+    return f"{_label(note)}{note.text}{behind}"
 
 
 def _is_supported(text: str, notes: Sequence[Statement]) -> bool:
