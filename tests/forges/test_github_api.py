@@ -7,7 +7,6 @@ from wikigate.errors import RefusedError
 from wikigate.forges.github.api import BODY_LIMIT, GitHub
 from wikigate.forges.github.models import (
     FailingChecks,
-    IssuesDisabled,
     MergeResult,
     Review,
     Settings,
@@ -37,8 +36,7 @@ def test_life_of_a_pull_request(fake, github, pull):
     assert github.close_pull(1).state == "closed"
     github.open_pull("wikigate/a", "main", "Again", "Again")
     fake.press_merge(2, by="maintainer")
-    assert [p.state for p in github.pulls_for("wikigate/a")] == ["merged", "closed"]
-    assert github.pull(2).merged_by == "maintainer"
+    assert [pull.state for pull in github.closed_pulls()] == ["merged", "closed"]
 
 
 def test_empty_or_oversized_pull_request_is_refused(fake, github, pull):
@@ -53,7 +51,6 @@ def test_forks_branch_of_the_same_name_is_not_ours(fake, github):
     fake.commit("wikigate/a", {"a": "text"})
     fake.open_pull("wikigate/a", by="stranger", fork=True)
     assert [(p.from_fork, p.author) for p in github.open_pulls()] == [(True, "stranger")]
-    assert github.pulls_for("wikigate/a") == []
 
 
 def test_deleted_account_and_fork(fake, github, pull):
@@ -92,7 +89,7 @@ def test_statuses_and_check_runs(fake, github, pull):
     github.set_status(pull.head, "error", "", "scan")
     github.set_status(pull.head, "pending", "", "deploy")
     assert fake.statuses[pull.head]["gate"].description == "x" * 139 + "…"
-    assert github.statuses(pull.head) == {"gate": "success", "scan": "error", "deploy": "pending"}
+    assert github.failing_checks(pull.head) == FailingChecks(("scan",), ("deploy",))
     runs = [("tests", "cancelled"), ("tests", "success"), ("docs", "skipped"), ("build", None)]
     for name, conclusion in [*runs, ("gate", "timed_out")]:
         fake.add_check_run(pull.head, name, conclusion)
@@ -143,8 +140,8 @@ def test_branch_protection(fake, github, pull):
     head = fake.commit("wikigate/a", {"a": "edited"})
     fake.approve(1, by="reader")
     assert github.reviews(1) == [
-        Review("reviewer", "dismissed", pull.head),
-        Review("reader", "approved", head),
+        Review("reviewer", "dismissed"),
+        Review("reader", "approved"),
     ]
     assert "approving review is required" in github.merge_pull(1, head, "Add").reason
     fake.approve(1)
@@ -160,9 +157,24 @@ def test_comments_and_permissions(fake, github, pull):
     assert (person.author, person.body, person.is_bot) == ("reviewer", "/wiki merge", False)
     assert (bot, bot.is_bot) == (reply, True)
     logins = ["maintainer", "reviewer", "reader", "stranger", "a/b"]
-    assert list(map(github.permission, logins)) == ["admin", "write", "read", "none", "none"]
+    assert list(map(github.may_write, logins)) == [True, True, False, False, False]
     fake.fail("GET /collaborators/{username}/permission", 404)
-    assert github.permission("ghost") == "none"
+    assert github.may_write("ghost") is None
+
+
+def test_many_threads_take_two_calls_unless_comments_are_old(fake, github):
+    for name in "abcd":
+        github.set_labels(propose(fake, github, name), ["wiki"], "wiki")
+    for number in (1, *[2] * 97, 1, 3, 3):
+        fake.comment(number, "Hello")
+    expected = {number: github.comments(number) for number in fake.pulls}
+    fake.requests.clear()
+    assert github.threads(fake.pulls, "wiki") == expected
+    assert [call.path.partition("/issues")[2] for call in fake.requests] == [
+        "/comments",
+        "",
+        "/1/comments",
+    ]
 
 
 def test_unknown_reviewers_do_not_stop_the_others(fake, github, pull):
@@ -182,22 +194,22 @@ def test_status_issue(fake, github, pull):
     assert github.find_issue("status") == closed
     fake.has_issues = False
     assert github.find_issue("status") is None
-    assert github.create_issue("Status", "", "status") == IssuesDisabled()
-    assert github.update_issue(issue.number, "", "open") == IssuesDisabled()
+    assert github.create_issue("Status", "", "status") is None
+    assert github.update_issue(issue.number, "", "open") is None
 
 
 def test_settings_say_what_the_token_can_see(fake, github):
-    assert github.settings() == Settings("main", True, None, (), False)
-    assert github.settings("absent") == Settings("main", True, None, None, None)
+    assert github.settings("main") == Settings(True, None, (), False)
+    assert github.settings("absent") == Settings(True, None, None, None)
     fake.protect("main", checks=["gate"], dismiss_stale=True)
     reader = GitHub(replace(fake.address, token=fake.read_token))
-    assert reader.settings() == Settings("main", False, None, ("gate",), None)
+    assert reader.settings("main") == Settings(False, None, ("gate",), None)
     fake.token_is_admin, fake.actions_can_open_pulls = True, False
-    assert github.settings() == Settings("main", True, False, ("gate",), True)
+    assert github.settings("main") == Settings(True, False, ("gate",), True)
 
 
 @pytest.mark.parametrize("dismiss", [False, True])
 def test_settings_from_a_ruleset(fake, github, dismiss):
     fake.commit("docs/live", {"a": "text"})
     fake.protect("docs/live", checks=["gate"], dismiss_stale=dismiss, ruleset=True)
-    assert github.settings("docs/live") == Settings("main", True, None, ("gate",), dismiss)
+    assert github.settings("docs/live") == Settings(True, None, ("gate",), dismiss)

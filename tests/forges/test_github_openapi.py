@@ -36,14 +36,14 @@ def played():
         issue = github.create_issue("Status", "Body", "wiki: new")
         github.update_issue(issue.number, "Body", "closed")
         github.find_issue("wiki: new")
-        github.permission("reviewer")
-        github.uncommented("wiki: new")
+        github.may_write("reviewer")
+        github.threads([1, 2, 3], "wiki: new")
         fake.commit("main", {".github/workflows/wiki.yml": ""})
         github.dispatch("wiki.yml", "main")
         fake.token_is_admin = True
         for ruleset in (False, True):
             fake.protect("main", ["gate"], 1, True, ruleset)
-            github.settings()
+            github.settings("main")
         fake.has_issues = False
         github.create_issue("Status", "Body", "status")
     return fake

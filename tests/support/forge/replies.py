@@ -110,7 +110,7 @@ def _conversation(state: State, item: Issue) -> dict:
         "state": "open" if item.state == "open" else "closed",
         "user": user(state, item.author),
         "labels": labels(state, item),
-        "locked": False,
+        "locked": item.is_locked,
         "author_association": "NONE",
         "updated_at": _time(item.updated_at),
         "closed_at": None if item.state == "open" else _time(item.updated_at),
@@ -163,7 +163,8 @@ def pull(state: State, item: Pull) -> dict:
 
 
 def comment(state: State, item: Comment) -> dict:
-    links = _links(f"{api_root(state)}/issues/comments/{item.id}", "html issue")
+    links = _links(f"{api_root(state)}/issues/comments/{item.id}", "html")
+    links["issue_url"] = f"{api_root(state)}/issues/{item.number}"
     edit = {"updated_at": _time(item.created_at + timedelta(minutes=1))} if item.is_edited else {}
     return {**_entry(item), **edit, **links, "user": user(state, item.author), "body": item.body}
 

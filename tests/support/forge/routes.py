@@ -179,6 +179,13 @@ def remove_label(state, body, number, name):
     return replies.labels(state, item)
 
 
+@route("GET /issues/comments")
+def list_all_comments(state, query):
+    comments = [c for item in (state.pulls | state.issues).values() for c in item.comments]
+    comments.sort(key=lambda comment: comment.id, reverse=query.get("direction") == "desc")
+    return Listing(comments, replies.comment)
+
+
 @route("GET /issues/{issue_number}/comments")
 def list_comments(state, query, number):
     return Listing(_issue(state, number).comments, replies.comment)
@@ -186,6 +193,8 @@ def list_comments(state, query, number):
 
 @route("POST /issues/{issue_number}/comments", 201)
 def create_comment(state, body, number):
+    if _issue(state, number).is_locked:
+        raise ApiError(403, "Unable to create comment because issue is locked.")
     return replies.comment(state, _issue(state, number).add_comment(BOT, body["body"]))
 
 

@@ -43,7 +43,7 @@ def pull_for(fake, stem):
 
 def claim_in(pull, words):
     """The id that the review gives to the claim with these words."""
-    return re.search(rf"^ *- .*{words}.* `\[(\w+)\]`", pull.body, re.MULTILINE)[1]
+    return re.search(rf"^ *- .*{words}.* `(\w+)`", pull.body, re.MULTILINE)[1]
 
 
 def replies_on(thread):

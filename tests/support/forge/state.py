@@ -40,6 +40,7 @@ class Entry:
 class Comment(Entry):
     author: str
     body: str
+    number: int
     is_edited: bool = False
 
 
@@ -77,6 +78,7 @@ class Issue(Entry):
     author: str
     state: str = "open"  # A pull request may also be "merged".
     labels: list[str] = field(default_factory=list)
+    is_locked: bool = False
     comments: list[Comment] = field(default_factory=list)
     updated_at: datetime = field(default_factory=now)
 
@@ -92,7 +94,7 @@ class Issue(Entry):
 
     def add_comment(self, author: str, body: str) -> Comment:
         require_fit("body", body, 65_536)
-        self.comments.append(Comment(author, body))
+        self.comments.append(Comment(author, body, self.number))
         self.edit()
         return self.comments[-1]
 

@@ -1,3 +1,5 @@
+from hashlib import sha256
+
 import pytest
 
 from tests.support.forge.scenes import (
@@ -10,6 +12,7 @@ from tests.support.forge.scenes import (
     open_pulls,
     pull_for,
     reword,
+    text_on,
 )
 from tests.support.model import Reply
 from tests.support.team import AGREEMENT, NORTHWIND
@@ -192,3 +195,48 @@ def test_the_gate_reads_a_fork_with_no_secret(runner, fake, files, code):
     fake.commit("topic", files, by="stranger")
     assert runner.check(fake.open_pull("topic", by="stranger", fork=True), code=None).code == code
     assert "on: pull_request" in runner.job("check", code=2).summary
+
+
+def test_a_missing_secret_is_red_and_no_turn_to_the_rules(hosted, runner, fake, model):
+    land(hosted, {"raw/agreement.md": AGREEMENT, "raw/fleet.md": FLEET})
+    runner.run()
+    fake.press_merge(1)
+    runner.run(code=2, env={"OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""})
+    assert "set OPENAI_API_KEY" in runner.planning[0].summary
+    assert "rules alone" not in fake.pulls[2].body
+
+
+def test_a_source_is_corrected_renamed_and_removed(hosted, runner, fake, model):
+    def accept(files):
+        land(hosted, files)
+        runner.run()
+        (pull,) = open_pulls(fake)
+        assert gate_of(fake, pull) == "success"
+        runner.check(pull)
+        fake.press_merge(pull.number, method="squash")
+        return pull
+
+    accept({"raw/fleet.md": FLEET})
+    corrected = FLEET.replace("40", "50")
+    accept({"raw/fleet.md": corrected})
+    calls = len(model.requests)
+    accept({"raw/fleet.md": None, "raw/old/fleet.md": corrected})
+    text = text_on(fake, "main", NORTHWIND)
+    assert "50 lorries" in text and "Leeds" in text and "40 lorries" not in text
+    assert "wikigate: deletion" in accept({"raw/old/fleet.md": None}).labels
+    assert "lorries" not in text_on(fake, "main", NORTHWIND) and len(model.requests) == calls
+
+
+def test_a_checkout_lends_what_lfs_fetched(hosted, runner, fake, model):
+    digest = sha256(FLEET.encode()).hexdigest()
+    pointer = "version https://git-lfs.github.com/spec/v1\n"
+    pointer += f"oid sha256:{digest}\nsize {len(FLEET)}\n"
+    land(hosted, {"raw/fleet.md": pointer})
+    runner.run(code=1)
+    assert "LFS" in runner.planning[0].summary
+    checkout = clone(hosted, fake, "checkout", "--depth", "1")
+    checkout.write({f".git/lfs/objects/{digest[:2]}/{digest[2:4]}/{digest}": FLEET})
+    runner.plan(workspace=checkout.root)
+    runner.job("publish")
+    (pull,) = open_pulls(fake)
+    assert "40 lorries" in pull.body and gate_of(fake, pull) == "success"

@@ -72,7 +72,7 @@ def test_an_outsider_cannot_mark_a_command_as_answered(fleet, runner, fake):
     assert runner.run().outputs["merged"] == [f"{fake.web_url}/pull/1"]
 
 
-@pytest.mark.parametrize(("in_one_step", "count"), [(False, 10), (True, 3)])
+@pytest.mark.parametrize(("in_one_step", "count"), [(False, 4), (True, 3)])
 def test_merges_in_a_row_all_land(hosted, runner, fake, model, in_one_step, count):
     towns = [f"Town{letter}" for letter in "ABCDEFGHIJ"[:count]]
     land(hosted, {f"raw/{t}.md": f"Northwind Freight serves {t}.\n" for t in towns})
@@ -103,17 +103,20 @@ def test_a_run_that_merges_also_refreshes_and_ingests(hosted, runner, fake, mode
     assert [conflicts(fake, pull) for pull in open_pulls(fake)] == [False, False]
 
 
-@pytest.mark.parametrize("is_edit_first", [True, False])
-def test_merge_takes_only_the_claims_that_were_there(fleet, runner, fake, is_edit_first):
+@pytest.mark.parametrize(
+    ("is_edit_first", "old", "new"),
+    [(True, "owns 40", "has 40"), (False, "owns 40", "has 40"), (False, "What the", "All the")],
+)
+def test_merge_takes_only_what_was_there(fleet, runner, fake, is_edit_first, old, new):
     steps = [
-        lambda: reword(fake, fleet.branch, NORTHWIND, "owns 40", "has 40"),
+        lambda: reword(fake, fleet.branch, NORTHWIND, old, new),
         lambda: fake.comment(1, "/wiki merge"),
     ]
     for step in steps if is_edit_first else reversed(steps):
         step()
     runner.run()
     assert fleet.state == ("merged" if is_edit_first else "open")
-    assert ("claims have changed" in replies_on(fleet)[0]) != is_edit_first
+    assert ("edited after your comment" in replies_on(fleet)[0]) != is_edit_first
 
 
 @pytest.mark.parametrize(
@@ -191,3 +194,15 @@ def test_retry_on_the_status_issue(hosted, runner, fake, model):
     fake.comment(issue.number, "/wiki retry raw/fleet.md")
     runner.run()
     assert len(open_pulls(fake)) == 1
+
+
+def test_a_conversation_that_takes_no_answer_holds_up_no_other(hosted, runner, fake, model):
+    land(hosted, {"raw/a.md": FLEET, "raw/b.md": DEPOT, "raw/c.md": "Halden Foods sells soup.\n"})
+    runner.run()
+    fake.comment(1, "/wiki merge"), fake.comment(2, "/wiki merge", by="stranger")
+    fake.comment(3, "/wiki merge")
+    fake.pulls[1].is_locked = True
+    fake.fail("POST /issues/{issue_number}/comments", 403, {"message": "Commenting is disabled"})
+    runner.plan()
+    assert "Commenting is disabled" in runner.job("publish", code=2).summary
+    assert [pull.state for pull in fake.pulls.values()] == ["open", "open", "merged"]

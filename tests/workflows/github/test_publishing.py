@@ -122,13 +122,14 @@ def test_a_marker_keeps_any_number_of_sources(team):
 
 
 def test_outside_text_mentions_nobody_and_closes_nothing(hosted, fake, model):
-    text = "# Fixes #1 for @admin\n\nBergen Depot closes #2 and acme/wiki#3, says @acme/team.\n"
+    text = "# Fixes #1 [Skip CI] @admin\n\nBergen Depot closes #2, acme/wiki#3, says @acme/a.\n"
     land(hosted, {"raw/fixes #4 @eve.md": text})
     hosted.run("ingest", "--pr")
     pull = fake.pulls[1]
+    assert "Skip CI" in pull.title
     message = fake.git.repo[pull.head].message
     assert "Bergen Depot closes" in pull.body
-    assert re.findall(r"@\w|#\d", pull.title + pull.body + message) == []
+    assert re.findall(r"@\w|#\d|\[Skip CI]", pull.title + pull.body + message) == []
 
 
 def test_a_shallow_clone_is_deepened(pending, fake):
@@ -197,3 +198,40 @@ def test_of_two_racing_workers_one_opens_the_pull_request(pending, fake, model):
     writes = len(fake.writes)
     pending.run("ingest", "--pr")
     assert len(fake.writes) == writes
+
+
+def test_an_outsiders_pull_request_takes_no_rejection_back(pending, fake):
+    pending.run("ingest", "--pr")
+    fake.close(1)
+    pending.run("ingest", "--pr")
+    fake.open_pull(fake.pulls[1].branch, by="stranger")
+    assert "rejected" in pending.run("ingest", "--pr").out and fake.pulls[2].body is None
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_an_outsiders_pull_request_neither_rejects_nor_describes(pending, fake, is_closed):
+    (change,) = pending.json("ingest")["changes"]
+    pending.git("push", "-q", "origin", change["branch"])
+    theirs = fake.open_pull(change["branch"], by="reader")
+    if is_closed:
+        fake.close(theirs.number)
+    for _ in range(2):
+        pending.run("ingest", "--pr")
+    (pull,) = open_pulls(fake)
+    assert pull.number == 2 and "90 days" in pull.body
+
+
+def test_a_writers_own_pull_request_counts(pending, fake):
+    (change,) = pending.json("ingest")["changes"]
+    pending.git("push", "-q", "origin", change["branch"])
+    fake.close(fake.open_pull(change["branch"], by="reviewer").number)
+    assert "pull request 1 was closed" in pending.run("ingest", "--pr").out
+
+
+def test_refused_labels_stop_nothing_and_are_tried_again(pending, fake):
+    land(pending, {"raw/depot.md": DEPOT})
+    fake.fail("POST /issues/{issue_number}/labels", 403)
+    assert "lacks its labels" in pending.run("ingest", "--pr").err
+    assert [pull.labels for pull in open_pulls(fake)] == [[], ["wikigate"]]
+    pending.run("ingest", "--pr")
+    assert fake.pulls[1].labels == ["wikigate"]

@@ -111,10 +111,10 @@ def test_reject_closes_and_says_why(two, fake):
 
 
 def test_undo_goes_to_the_owners(two, fake):
-    two.set_contract(review={"owners": ["@maintainer"]})
+    two.set_contract(review={"owners": ["@maintainer", "@gone"]})
     land(two, {"notes.txt": "x"})
     fake.press_merge(1, method="squash")
-    two.run("undo", "1")
+    assert "would not ask @gone" in two.run("undo", "1").err
     assert "wikigate: deletion" in fake.pulls[3].labels
     assert fake.pulls[3].requested == ["maintainer"]
     fake.press_merge(3)
@@ -145,13 +145,15 @@ def test_a_reviewers_false_edit_fails_the_status(two, fake):
     assert fake.pulls[2].state == "open"
 
 
-def test_a_collision_gets_one_comment(two, fake):
+def test_a_collision_gets_one_comment_and_costs_no_model_call(two, fake, model):
     about = "What the sources say about"
     tip = reword(fake, fake.pulls[2].branch, NORTHWIND, about, "About")
     fake.press_merge(1)
     reword(fake, "main", NORTHWIND, about, "On")
+    calls = len(model.requests)
     for _ in range(2):
         two.run("refresh", "--pr", code=1)
+    assert len(model.requests) == calls
     (comment,) = fake.pulls[2].comments
     assert "collides" in comment.body and fake.pulls[2].head == tip
 
@@ -161,3 +163,10 @@ def test_drop_by_number_updates_the_review(two, fake):
     two.run("drop", "2", next(claim["id"] for claim in claims if "Leeds" in claim["text"]))
     assert "Leeds" not in text_on(fake, fake.pulls[2].branch, NORTHWIND)
     assert "dropped by Ada Reviewer" in fake.pulls[2].body
+
+
+def test_a_pull_request_that_points_elsewhere_is_not_merged(two, fake):
+    other = fake.commit("release", {"a.txt": "a"})
+    fake.pulls[1].edit(base="release")
+    assert "points at release" in two.run("merge", "1", code=1).err
+    assert fake.git.tip("release") == other

@@ -54,6 +54,21 @@ def test_no_job_has_both_the_key_and_a_write_token(tmp_path):
     team.assert_sound()
 
 
+@pytest.mark.parametrize(
+    ("origin", "is_enterprise"),
+    [
+        ("git@github.com-work:acme/wiki.git", False),
+        ("git@work:acme/wiki.git", False),
+        ("https://acme.ghe.com/acme/wiki", False),
+        ("git@git.example:acme/wiki.git", True),
+    ],
+)
+def test_only_enterprise_server_gets_the_old_artifact_actions(team, origin, is_enterprise):
+    team.git("remote", "add", "origin", origin)
+    team.run("init", "--action", "acme/wikigate@v1")
+    assert ("upload-artifact@v3" in team.read(WORKFLOW)) == is_enterprise
+
+
 def test_init_only_adds_to_a_teams_own_files(team):
     team.commit({WORKFLOW: "# Ours\n", "docs/CODEOWNERS": "/src/ @bob"})
     for _ in range(2):

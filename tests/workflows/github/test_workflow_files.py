@@ -38,10 +38,24 @@ def test_the_workflows_give_only_inputs_that_the_action_has(team):
     )
     carried = sum(step["uses"].endswith("-artifact@v3") for step in steps)
     assert carried == sum("handover" in step["with"] for step in steps)
+    # A team's own runner keeps its workspace, and with it the handovers of earlier runs.
+    folders = {step["with"].get("handover") or step["with"].get("path") for step in steps} - {None}
+    assert all(folder.startswith("${{ runner.temp }}/") for folder in folders)
+
+
+def test_the_jobs_that_read_sources_fetch_what_lfs_holds(team):
+    team.write({".gitattributes": "*.pdf filter=lfs diff=lfs merge=lfs -text\n"})
+    team.run("init", "--action", ACTION)
+    files = (team.root / ".github/workflows").iterdir()
+    jobs = {k: v for file in files for k, v in yaml.safe_load(file.read_text())["jobs"].items()}
+    fetching = {name for name, job in jobs.items() if job["steps"][0]["with"].get("lfs")}
+    assert fetching == {"plan", "gate"} and jobs["plan"]["steps"][0]["with"]["ref"] == "main"
 
 
 @tool("actionlint")
-def test_actionlint(team):
+@pytest.mark.parametrize("attributes", ["", "*.pdf filter=lfs\n"])
+def test_actionlint(team, attributes):
+    team.write({".gitattributes": attributes})
     team.run("init", "--action", ACTION)
     passes(team.root, "actionlint")
 

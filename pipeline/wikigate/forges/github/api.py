@@ -1,23 +1,21 @@
 """What wikigate asks of GitHub's REST API."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
 from urllib.parse import quote
 
 from wikigate.forges.github.address import Address
-from wikigate.forges.github.client import Client, Json
+from wikigate.forges.github.client import Client, Json, Reply
 from wikigate.forges.github.merging import merge
 from wikigate.forges.github.models import (
     Comment,
     FailingChecks,
     Issue,
-    IssuesDisabled,
     IssueState,
     MergeResult,
-    Permission,
     Pull,
     Review,
     Settings,
@@ -30,6 +28,7 @@ BODY_LIMIT = 65_536
 STATUS_DESCRIPTION_LIMIT = 140
 
 _PASSING = ("success", "neutral", "skipped")
+_ONE_PAGE = 100
 
 
 class GitHub:
@@ -38,18 +37,20 @@ class GitHub:
     def __init__(self, address: Address) -> None:
         self.address = address
         self._client = Client(address)
+        self._writers: dict[str, bool | None] = {}
 
     @cached_property
     def _repository(self) -> Json:
-        return dict(self._client.get("").data)
+        """Empty where the server does not describe it. Every use has a fallback."""
+        return dict(self._client.get("", expect=(404,)).data or {})
 
-    def default_branch(self) -> str:
-        return str(self._repository["default_branch"])
+    def default_branch(self) -> str | None:
+        return self._repository.get("default_branch")
 
-    def settings(self, base: str | None = None) -> Settings:
-        """Protection is read for `base`, or else the default branch."""
-        found = read_settings(self._client, self.default_branch(), base or self.default_branch())
-        return replace(found, has_issues=self._repository["has_issues"])
+    def settings(self, base: str) -> Settings:
+        if not self._repository:
+            raise self._client.error("GET", "", Reply(404, None, "Not Found"))
+        return read_settings(self._client, base, self._repository["has_issues"])
 
     def head_before(self, branch: str, moment: datetime) -> str | None:
         """Where the branch stood, by GitHub's own clock. A push in the same second is later."""
@@ -62,42 +63,41 @@ class GitHub:
         path = f"/actions/workflows/{_segment(workflow)}/dispatches"
         self._client.write("POST", path, {"ref": branch})
 
-    def permission(self, login: str) -> Permission:
-        reply = self._client.get(f"/collaborators/{_segment(login)}/permission", expect=(404,))
-        permission: Permission = reply.data["permission"] if reply.ok else "none"
-        return permission
+    def may_write(self, login: str) -> bool | None:
+        """None if GitHub does not say: the account is gone, or the token may not ask."""
+        if login not in self._writers:
+            path = f"/collaborators/{_segment(login)}/permission"
+            data = self._client.get(path, expect=(403, 404)).data
+            self._writers[login] = data["permission"] in ("admin", "write") if data else None
+        return self._writers[login]
 
     def open_pulls(self) -> list[Pull]:
         """Oldest first."""
         query = {"state": "open", "sort": "created", "direction": "asc"}
-        return list(map(Pull.from_json, self._client.pages("/pulls", query)))
+        return [pull for pull in self._pulls(query) if pull.state == "open"]
 
     def closed_pulls(self) -> Iterator[Pull]:
         """Closed or merged, most recently updated first, fetched as they are needed."""
         query = {"state": "closed", "sort": "updated", "direction": "desc"}
+        return (pull for pull in self._pulls(query) if pull.state != "open")
+
+    def _pulls(self, query: dict[str, str]) -> Iterator[Pull]:
         return map(Pull.from_json, self._client.pages("/pulls", query))
 
     def pull(self, number: int) -> Pull:
         return Pull.from_json(self._client.get(f"/pulls/{number}").data)
 
-    def pulls_for(self, branch: str) -> list[Pull]:
-        """Those from this repository's own `branch`, in any state, newest first."""
-        return list(map(Pull.from_json, self._pulls_from(branch, "all")))
-
-    def _pulls_from(self, branch: str, state: str) -> Iterator[Json]:
-        # The owner's present name: after a transfer the old one still reaches the repository.
-        query = {"state": state, "head": f"{self._repository['owner']['login']}:{branch}"}
-        for data in self._client.pages("/pulls", query):
-            pull = Pull.from_json(data)
-            if pull.branch == branch and not pull.from_fork:
-                yield data
-
     def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
         """Open a pull request, or return the one already open, unchanged."""
 
         def existing() -> Json | None:
-            pulls = self._pulls_from(branch, "open")
-            return next((data for data in pulls if data["base"]["ref"] == base), None)
+            # The owner's present name: after a transfer the old one still reaches the repository.
+            owner = self._repository.get("owner", {}).get("login", self.address.owner)
+            for data in self._client.pages("/pulls", {"head": f"{owner}:{branch}"}):
+                pull = Pull.from_json(data)
+                if (pull.branch, pull.base, pull.from_fork) == (branch, base, False):
+                    return data
+            return None
 
         request = {"head": branch, "base": base, "title": _clip(title, TITLE_LIMIT), "body": body}
         reply = self._client.write("POST", "/pulls", request, expect=(422,), look=existing)
@@ -146,16 +146,30 @@ class GitHub:
 
     def reviews(self, number: int) -> list[Review]:
         """Oldest first; a later review by the same person replaces their earlier verdict."""
-        return list(map(Review.from_json, self._client.pages(f"/pulls/{number}/reviews")))
+        listed = self._client.pages(f"/pulls/{number}/reviews", expect=(404,))
+        return list(map(Review.from_json, listed))
 
     def comments(self, number: int) -> list[Comment]:
         """Oldest first."""
-        return list(map(Comment.from_json, self._client.pages(f"/issues/{number}/comments")))
+        listed = self._client.pages(f"/issues/{number}/comments", expect=(404,))
+        return list(map(Comment.from_json, listed))
 
-    def uncommented(self, label: str) -> set[int]:
-        """Open issues and pull requests with this label whose comments need not be asked for."""
-        listed = self._client.pages("/issues", {"labels": label}, expect=(403, 410))
-        return {data["number"] for data in listed if not data["comments"]}
+    def threads(self, numbers: Collection[int], label: str) -> dict[int, list[Comment]]:
+        """The comments of each. Two calls cover all that have `label` and no old comment."""
+        recent: dict[int, list[Comment]] = defaultdict(list)
+        counts = {}
+        if len(numbers) > 2:
+            refusals, newest_first = (403, 404, 410), {"sort": "created", "direction": "desc"}
+            newest = self._client.pages("/issues/comments", newest_first, expect=refusals)
+            for data in islice(newest, _ONE_PAGE):
+                recent[int(data["issue_url"].rpartition("/")[2])].append(Comment.from_json(data))
+            # Counted afterwards, so a comment written in between shows as one that is missing.
+            listed = self._client.pages("/issues", {"labels": label}, expect=refusals)
+            counts = {data["number"]: data["comments"] for data in listed}
+        return {
+            n: recent[n][::-1] if counts.get(n) == len(recent[n]) else self.comments(n)
+            for n in numbers
+        }
 
     def comment(self, number: int, body: str) -> Comment:
         path = f"/issues/{number}/comments"
@@ -178,22 +192,21 @@ class GitHub:
 
         self._client.write("POST", f"/statuses/{_segment(sha)}", request, look=posted)
 
-    def statuses(self, sha: str) -> dict[str, StatusState]:
-        """The newest state of each context."""
-        return {status["context"]: status["state"] for status in self._statuses(sha)}
-
     def _statuses(self, sha: str) -> Iterator[Json]:
+        """The newest of each context."""
         return self._client.pages(f"/commits/{_segment(sha)}/status", key="statuses")
 
     def failing_checks(self, sha: str) -> FailingChecks:
         """Statuses and check runs that have not passed. One that never started is in neither."""
-        runs = self._client.pages(f"/commits/{_segment(sha)}/check-runs", key="check_runs")
+        path = f"/commits/{_segment(sha)}/check-runs"
+        runs = self._client.pages(path, key="check_runs", expect=(404,))
         # A workflow started twice leaves both runs on the commit; the later one counts.
         latest = {
             (run["name"], (run["app"] or {}).get("id")): run["conclusion"] or "pending"
             for run in sorted(runs, key=lambda run: run["id"])
         }
-        states = [*self.statuses(sha).items(), *((key[0], state) for key, state in latest.items())]
+        states = [(status["context"], status["state"]) for status in self._statuses(sha)]
+        states += [(name, state) for (name, _), state in latest.items()]
         failed = {name for name, state in states if state not in (*_PASSING, "pending")}
         pending = {name for name, state in states if state == "pending"}
         return FailingChecks(tuple(sorted(failed)), tuple(sorted(pending - failed)))
@@ -204,23 +217,24 @@ class GitHub:
         issues = [Issue.from_json(data) for data in listed if "pull_request" not in data]
         return max(issues, key=lambda issue: (issue.state == "open", issue.number), default=None)
 
-    def create_issue(self, title: str, body: str, label: str) -> Issue | IssuesDisabled:
+    def create_issue(self, title: str, body: str, label: str) -> Issue | None:
+        """None if the repository has issues turned off."""
         request = {"title": _clip(title, TITLE_LIMIT), "body": body, "labels": [label]}
 
         def created() -> Json | None:
-            for data in islice(self._client.pages("/issues"), 100):
+            for data in islice(self._client.pages("/issues"), _ONE_PAGE):
                 same = data["title"] == request["title"] and _same_text(data.get("body"), body)
                 if same and "pull_request" not in data:
                     return data
             return None
 
         reply = self._client.write("POST", "/issues", request, expect=(410,), look=created)
-        return Issue.from_json(reply.data) if reply.ok else IssuesDisabled()
+        return Issue.from_json(reply.data) if reply.ok else None
 
-    def update_issue(self, number: int, body: str, state: IssueState) -> Issue | IssuesDisabled:
+    def update_issue(self, number: int, body: str, state: IssueState) -> Issue | None:
         request = {"body": body, "state": state}
         reply = self._client.write("PATCH", f"/issues/{number}", request, expect=(410,))
-        return Issue.from_json(reply.data) if reply.ok else IssuesDisabled()
+        return Issue.from_json(reply.data) if reply.ok else None
 
 
 def _segment(text: str) -> str:

@@ -7,16 +7,21 @@ from typing import Any, Literal, Self
 PullState = Literal["open", "closed", "merged"]
 IssueState = Literal["open", "closed"]
 StatusState = Literal["success", "failure", "error", "pending"]
-Permission = Literal["admin", "write", "read", "none"]
 
 
 def _login(data: dict[str, Any]) -> str:
     """GitHub shows a deleted account as "ghost"."""
-    return str(data["user"]["login"]) if data["user"] else "ghost"
+    return str(data["user"]["login"]) if data.get("user") else "ghost"
+
+
+def _is_by_bot(data: dict[str, Any]) -> bool:
+    return (data.get("user") or {}).get("type") == "Bot"
 
 
 @dataclass(frozen=True)
 class Pull:
+    """`is_vouched_for` is false when only its author's permission can say who opened it."""
+
     number: int
     url: str
     title: str
@@ -28,29 +33,30 @@ class Pull:
     from_fork: bool
     labels: tuple[str, ...]
     author: str
+    is_vouched_for: bool
+    is_locked: bool
     updated_at: datetime
-    merged_by: str | None  # Lists leave it out; ask for the single pull request.
-    draft: bool
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         head, base = data["head"], data["base"]
+        # A deleted fork leaves a repository of null.
+        origin, target = head.get("repo", {}), base.get("repo", {})
         return cls(
             number=data["number"],
             url=data["html_url"],
             title=data["title"],
-            body=data["body"] or "",
+            body=data.get("body") or "",
             branch=head["ref"],
-            head=head["sha"],
+            head=head.get("sha", ""),
             base=base["ref"],
-            state="merged" if data["merged_at"] else data["state"],
-            # A deleted fork leaves no repository.
-            from_fork=head["repo"] is None or head["repo"]["id"] != base["repo"]["id"],
-            labels=tuple(label["name"] for label in data["labels"]),
+            state="merged" if data.get("merged_at") else data["state"],
+            from_fork=origin is None or origin.get("id") != target.get("id"),
+            labels=tuple(label["name"] for label in data.get("labels", ())),
             author=_login(data),
-            updated_at=datetime.fromisoformat(data["updated_at"]),
-            merged_by=(data.get("merged_by") or {}).get("login"),
-            draft=data.get("draft", False),
+            is_vouched_for=_is_by_bot(data) or data.get("author_association", "OWNER") == "OWNER",
+            is_locked=data.get("locked", False),
+            updated_at=datetime.fromisoformat(data.get("updated_at", "1970-01-01T00:00:00Z")),
         )
 
 
@@ -70,7 +76,7 @@ class Comment:
             author=_login(data),
             body=data.get("body") or "",
             created_at=datetime.fromisoformat(data["created_at"]),
-            is_bot=(data["user"] or {}).get("type") == "Bot",
+            is_bot=_is_by_bot(data),
             is_edited=data["updated_at"] != data["created_at"],
         )
 
@@ -79,11 +85,10 @@ class Comment:
 class Review:
     author: str
     state: str  # approved, changes_requested, commented, dismissed or pending
-    commit: str | None
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(_login(data), data["state"].lower(), data["commit_id"])
+        return cls(_login(data), data["state"].lower())
 
 
 @dataclass(frozen=True)
@@ -98,11 +103,6 @@ class Issue:
     def from_json(cls, data: dict[str, Any]) -> Self:
         body = data.get("body") or ""
         return cls(data["number"], data["html_url"], data["title"], body, data["state"])
-
-
-@dataclass(frozen=True)
-class IssuesDisabled:
-    """The repository has issues turned off."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,6 @@ class MergeResult:
 class Settings:
     """None means that the token cannot see the setting."""
 
-    default_branch: str
     can_push: bool | None
     actions_can_open_pulls: bool | None
     required_checks: tuple[str, ...] | None

@@ -8,18 +8,18 @@ from wikigate.forges.github.models import Settings
 _HIDDEN = (403, 404)
 
 
-def read_settings(client: Client, default_branch: str, base: str) -> Settings:
+def read_settings(client: Client, base: str, has_issues: bool) -> Settings:
     name = quote(base, safe="")
     actions = client.get("/actions/permissions/workflow", expect=_HIDDEN).data
     branch = client.get(f"/branches/{name}", expect=_HIDDEN).data
     # Plans and servers without rulesets refuse this list.
     rules = list(client.pages(f"/rules/branches/{name}", expect=_HIDDEN))
     return Settings(
-        default_branch=default_branch,
         can_push=client.may_push(),
         actions_can_open_pulls=actions["can_approve_pull_request_reviews"] if actions else None,
         required_checks=_required_checks(branch, rules) if branch else None,
         dismisses_stale_approvals=_dismisses_stale(client, name, branch, rules),
+        has_issues=has_issues,
     )
 
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
 
 from wikigate.changes.report import LABEL_PREFIX
 from wikigate.contract.forms import Form
@@ -43,21 +41,20 @@ class Answer(Form):
 def unanswered(session: Session) -> list[Command]:
     """Oldest first, from the open changes' pull requests and the status issue."""
     github = session.github
-    may_write = cache(lambda login: github.permission(login) in ("admin", "write"))
-    threads = {pull.number: branch for branch, pull in session.pulls.items()}
-    silent = github.uncommented(LABEL_PREFIX) if threads else set()
+    # A locked conversation takes no answer, so its commands would be carried out on every run.
+    threads = {pull.number: branch for branch, pull in session.pulls.items() if not pull.is_locked}
     if issue := find_status_issue(session):
         threads[issue.number] = ""
     commands = [
         command
-        for number in threads.keys() - silent
-        for command in _in_thread(github.comments(number), number, threads[number], may_write)
+        for number, comments in github.threads(threads, LABEL_PREFIX).items()
+        for command in _in_thread(comments, number, threads[number], github.may_write)
     ]
     return sorted(commands, key=lambda command: command.comment.id)
 
 
 def _in_thread(
-    comments: list[Comment], number: int, branch: str, may_write: Callable[[str], bool]
+    comments: list[Comment], number: int, branch: str, may_write: Callable[[str], bool | None]
 ) -> Iterator[Command]:
     answered = {
         int(found)
@@ -75,7 +72,9 @@ def _in_thread(
             yield Command(comment, number, branch, verb, subject, objection)
 
 
-def _objection(comment: Comment, branch: str, verb: str, subject: str, may_write: bool) -> str:
+def _objection(
+    comment: Comment, branch: str, verb: str, subject: str, may_write: bool | None
+) -> str:
     if not may_write:
         return "Only people with write access to this repository can give commands."
     if comment.is_edited:
@@ -88,12 +87,12 @@ def _objection(comment: Comment, branch: str, verb: str, subject: str, may_write
     return ""
 
 
-def reply(session: Session, commands: Sequence[Command], answers: Mapping[int, Answer]) -> None:
+def reply(session: Session, thread: Sequence[Command], answers: Mapping[int, Answer]) -> None:
     """One comment answers a thread's commands, since GitHub rations comments."""
-    for number, thread in groupby(sorted(commands, key=lambda c: c.number), lambda c: c.number):
-        texts = [_worded(command, answers[command.comment.id]) for command in thread]
-        for start in range(0, len(texts), _ANSWERS_PER_COMMENT):
-            session.github.comment(number, "\n\n".join(texts[start : start + _ANSWERS_PER_COMMENT]))
+    texts = [_worded(command, answers[command.comment.id]) for command in thread]
+    for start in range(0, len(texts), _ANSWERS_PER_COMMENT):
+        text = "\n\n".join(texts[start : start + _ANSWERS_PER_COMMENT])
+        session.github.comment(thread[0].number, text)
 
 
 def _worded(command: Command, answer: Answer) -> str:

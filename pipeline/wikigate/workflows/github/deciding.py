@@ -38,6 +38,8 @@ def merge_pull(
     workspace, pull = session.workspace, session.pulls.get(change.branch)
     if pull is None:
         raise RefusedError(f"{change.branch} has no open pull request. Run `wikigate ingest --pr`.")
+    if pull.base != workspace.branch:
+        raise RefusedError(f"Not merged: it points at {pull.base}. Point it at {workspace.branch}.")
     # The gate is run again below, so an old failure of it does not count.
     failed = set(session.github.failing_checks(pull.head).failed) - {GATE_CONTEXT}
     if failed:

@@ -6,8 +6,8 @@ from typing import cast
 
 from wikigate.changes.record import read_record
 from wikigate.changes.report import Report
-from wikigate.errors import RefusedError, WikigateError
-from wikigate.forges.git import LOCAL, REMOTE
+from wikigate.errors import RefusedError, UsageError, WikigateError
+from wikigate.forges.git import LOCAL, REMOTE, WORKER
 from wikigate.phrases import counted
 from wikigate.planning.pipeline import Models
 from wikigate.workflows.amending import Amendment, amend
@@ -94,7 +94,12 @@ class Desk:
 
     def send(self) -> None:
         due = [c for c in self.commands if c.comment.id in self.answers.keys() - self._sent]
-        reply(self._session, due, self.answers)
+        for number, branch in {command.number: command.branch for command in due}.items():
+            try:
+                reply(self._session, [c for c in due if c.number == number], self.answers)
+            except (RefusedError, UsageError) as error:
+                # A conversation that takes no more comments must not hold up the others.
+                self.failures.append(Failure(branch, str(error), error.exit_code))
         self._sent |= self.answers.keys()
 
     def _merge(self, command: Command, models: Callable[[], Models]) -> None:
@@ -116,6 +121,13 @@ class Desk:
                 "Not merged: the branch was replaced after your comment. Read it, then merge again."
             )
         tip = repository.resolve(head)
+        since = repository.git.walk(change.tip)
+        for known in (tip, workspace.base):
+            since.hide(known)
+        if any(commit.committer.name != WORKER for commit in since):
+            raise RefusedError(
+                "Not merged: the branch was edited after your comment. Read it, then merge again."
+            )
         record = read_record(repository.snapshot(tip), change.record.path(workspace.layout))
         fork = repository.fork_point(workspace.base, tip)
         return Rebuild(workspace, replace(change, record=record, tip=tip, fork=fork)).report()

@@ -91,7 +91,7 @@ def _files(workspace: Workspace) -> Iterator[Diagnosis]:
     if missing := [path for path in WORKFLOWS if not snapshot.exists(path)]:
         yield Diagnosis("workflows", "note", f"{missing[0]} is not committed. {ADD_WORKFLOWS}")
     else:
-        yield Diagnosis("workflows", "ok", "Both are committed.")
+        yield Diagnosis("workflows", "ok", "All are committed.")
     owners = next(filter(None, (read_text(snapshot, path) for path in CODEOWNERS_PLACES)), "")
     if has_owner(owners):
         yield Diagnosis("owners", "ok", "CODEOWNERS covers the contract.")

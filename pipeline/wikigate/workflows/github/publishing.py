@@ -1,7 +1,9 @@
 """Makes GitHub match this clone's open changes. Each step is skipped if it is already done."""
 
 import logging
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -12,7 +14,7 @@ from wikigate.errors import RefusedError, UsageError, WikigateError
 from wikigate.finding import errors_in
 from wikigate.forges.git import LOCAL
 from wikigate.forges.state import STATE_BRANCH
-from wikigate.phrases import counted
+from wikigate.phrases import counted, listed
 from wikigate.workflows.branches import Change
 from wikigate.workflows.deciding import close_superseded
 from wikigate.workflows.github.marker import Marker
@@ -23,6 +25,8 @@ from wikigate.workflows.ledger import Ledger, spans_of
 from wikigate.workflows.rebuilding import Rebuild
 
 GATE_CONTEXT = "wikigate/gate"
+# A title goes into the merge commit, where `[skip ci]` would keep every workflow from starting.
+_BEFORE_SKIP_ORDER = re.compile(r"(?<=\[)(?=(?:skip|ci|no|actions) )", re.IGNORECASE)
 progress = logging.getLogger(__name__)
 
 
@@ -36,6 +40,14 @@ class Published:
 
     def fail(self, branch: str, error: WikigateError) -> None:
         self.failures.append(Failure(branch, str(error), error.exit_code))
+
+    @contextmanager
+    def optional(self, lack: str) -> Iterator[None]:
+        """What GitHub refuses here is only a warning. The next run tries again."""
+        try:
+            yield
+        except (RefusedError, UsageError) as denial:
+            self.warnings.append(f"{lack} {denial}")
 
 
 @dataclass(frozen=True)
@@ -80,9 +92,10 @@ def publish(
             if not isinstance(error, RefusedError):
                 return result
     for change in (change for change in changes if change.branch in session.pulls):
-        _label(session, change.branch)
+        with result.optional(f"{change.branch} lacks its labels."):
+            _label(session, change.branch, result)
         result.urls[change.branch] = session.pulls[change.branch].url
-    _close_decided(session, ledger)
+    _close_decided(session, ledger, result)
     return result
 
 
@@ -134,14 +147,15 @@ def _present(session: Session, item: _Presentation, result: Published) -> None:
     github, change, marker = session.github, item.change, item.marker
     errors = errors_in(item.report.findings)
     summary = f"{counted(len(errors), 'check')} failed" if errors else "Every check passed"
-    try:
+    with result.optional(f"{change.branch} has no {GATE_CONTEXT} status."):
         github.set_status(marker.head, "failure" if errors else "success", summary, GATE_CONTEXT)
         marker = marker.model_copy(update={"has_status": True})
-    except UsageError as denial:
-        result.warnings.append(f"{change.branch} has no {GATE_CONTEXT} status. {denial}")
-    title, pull = defused(item.report.title), session.pulls.get(change.branch)
-    body = f"{item.body}\n{marker.written()}"
+    title = _BEFORE_SKIP_ORDER.sub("\u200b", defused(item.report.title))
+    pull, body = session.pulls.get(change.branch), f"{item.body}\n{marker.written()}"
     if pull is None:
+        # GitHub allows one for a branch, and its author could rewrite the review.
+        for intruder in (other for other in session.intruders if other.branch == change.branch):
+            github.close_pull(intruder.number)
         pull = github.open_pull(change.branch, session.workspace.branch, title, body)
         progress.info("Opened %s", pull.url)
     elif pull.body != body:
@@ -149,20 +163,23 @@ def _present(session: Session, item: _Presentation, result: Published) -> None:
     session.pulls[change.branch] = pull
 
 
-def _label(session: Session, branch: str) -> None:
+def _label(session: Session, branch: str, result: Published) -> None:
     pull = session.pulls[branch]
     wanted = Marker.read(pull.body).labels
     strict = {f"{LABEL_PREFIX}: {flag}" for flag in ("deletion", "broad", "reorganisation")}
     if strict & (set(wanted) - set(pull.labels)):
-        session.github.request_reviewers(pull.number, session.workspace.contract.review.owners)
+        owners = session.workspace.contract.review.owners
+        if missed := session.github.request_reviewers(pull.number, owners):
+            result.warnings.append(f"GitHub would not ask {listed(missed)} to review {pull.url}.")
     if wanted:
         session.github.set_labels(pull, wanted, f"{LABEL_PREFIX}:")
         session.pulls[branch] = replace(pull, labels=wanted)
 
 
-def _close_decided(session: Session, ledger: Ledger) -> None:
+def _close_decided(session: Session, ledger: Ledger, result: Published) -> None:
     for event in (event for event in ledger.events if event.kind in ("superseded", "rejected")):
         if pull := session.pulls.pop(BRANCH_PREFIX + event.change, None):
             verdict = f"Rejected by {event.by}" if event.kind == "rejected" else "Superseded"
             session.github.close_pull(pull.number)
-            session.say(pull, f"{verdict}: {event.reason or 'no reason given'}.", event.at)
+            with result.optional(f"{pull.url} was closed without a comment."):
+                session.say(pull, f"{verdict}: {event.reason or 'no reason given'}.", event.at)

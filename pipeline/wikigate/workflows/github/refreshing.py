@@ -23,7 +23,7 @@ def refresh_pulls(
         publish(session, [change.branch for change in approved], others="none")
     results += refreshed(session, (c for c in changes if c not in approved), models)
     published = publish(session, others="all" if everything else "pushed")
-    explain(session, results)
+    _explain(session, results, published)
     return results, published
 
 
@@ -37,10 +37,11 @@ def refreshed(
             session.postponed.add(change.branch)
 
 
-def explain(session: Session, results: Iterable[Refreshed]) -> None:
+def _explain(session: Session, results: Iterable[Refreshed], published: Published) -> None:
     """Says on each pull request, once, why a refresh left it alone."""
     for result in (result for result in results if result.outcome == "left alone"):
         pull = session.pulls.get(result.branch)
         is_shared = not session.repository.checkout_of(result.branch)
         if pull and is_shared and not session.has_said(pull, result.reason):
-            session.say(pull, f"Not refreshed. {result.reason}", result.reason)
+            with published.optional(f"{pull.url} was not told why it is not refreshed."):
+                session.say(pull, f"Not refreshed. {result.reason}", result.reason)

@@ -47,6 +47,19 @@ def installed_action(wiki_host: str | None) -> str | None:
     return action if _ACTION.fullmatch(action) else None
 
 
+def _enterprise_host(repository: Repository) -> str | None:
+    """An SSH alias, such as `work` or `github.com-work`, is taken to stand for github.com."""
+    host = host_of(repository.origin_url) or ""
+    is_alias = "." not in host or host.startswith(f"{_PUBLIC_HOST}-")
+    return None if is_alias or host.removeprefix("www.") == _PUBLIC_HOST else host
+
+
+def likely_base(repository: Repository) -> str:
+    names = base_branch_candidates(repository)
+    known = (n for n in names if repository.tip(LOCAL + n) or repository.tip(REMOTE + n))
+    return next(known, names[-1])
+
+
 def has_owner(codeowners: str) -> bool:
     return bool(_COVERS_CONTRACT.search(codeowners))
 
@@ -57,7 +70,7 @@ def github_files(
     """The files to write, and notes for the user."""
     if action and not _ACTION.fullmatch(action):
         raise UsageError("--action must look like OWNER/REPO@REF, such as acme/wikigate@v1.")
-    files, host = FolderSnapshot(repository.root), host_of(repository.origin_url)
+    files, host = FolderSnapshot(repository.root), _enterprise_host(repository)
     action = action or installed_action(host)
     missing = [path for path in WORKFLOWS if not os.path.lexists(repository.root / path)]
     wanted = {path: _workflow(path, repository, action, host) for path in missing if action}
@@ -92,19 +105,15 @@ def _workflow(path: str, repository: Repository, action: str, host: str | None) 
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    names = base_branch_candidates(repository)
-    known = (
-        name for name in names if repository.tip(LOCAL + name) or repository.tip(REMOTE + name)
-    )
+    attributes = read_text(FolderSnapshot(repository.root), ".gitattributes") or ""
     return (
         environment.get_template(f"{path.rpartition('/')[2]}.j2")
         .render(
             action=action,
-            branch=next(known, names[-1]),
+            branch=likely_base(repository),
+            has_lfs="filter=lfs" in attributes,
             is_base_chosen=bool(os.environ.get("WIKIGATE_BASE", "").strip()),
-            is_enterprise_server=bool(
-                host and host != _PUBLIC_HOST and not host.endswith(".ghe.com")
-            ),
+            is_enterprise_server=bool(host and not host.endswith(".ghe.com")),
         )
         .encode()
     )

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from wikigate.changes.record import BRANCH_PREFIX
 from wikigate.changes.review import defused
 from wikigate.errors import RefusedError
-from wikigate.forges.git import REMOTE, Repository
+from wikigate.forges.git import REMOTE, WORKER, Repository
 from wikigate.forges.github import transport
 from wikigate.forges.github.address import find_address
 from wikigate.forges.github.api import GitHub
@@ -20,7 +21,9 @@ from wikigate.wiki.layout import short_hash
 from wikigate.wiki.markup import escape
 from wikigate.workflows.branches import Change, read_change
 from wikigate.workflows.github.marker import Marker
+from wikigate.workflows.github.scaffold import likely_base
 from wikigate.workflows.ledger import Ledger, spans_of
+from wikigate.workflows.rebuilding import Rebuild
 from wikigate.workflows.workspace import Workspace
 
 progress = logging.getLogger(__name__)
@@ -35,13 +38,21 @@ def is_change(pull: Pull) -> bool:
     return pull.branch.startswith(BRANCH_PREFIX) and not pull.from_fork
 
 
+def rules_alone() -> Models:
+    return Models.chosen(OFFLINE)
+
+
 def as_text(text: str) -> str:
     """Markdown that shows outside text, and makes GitHub do nothing."""
     return escape(defused(text))
 
 
 class Session:
-    """`pulls` holds the open pull requests of changes, by branch."""
+    """`pulls` holds the open pull requests of changes, by branch.
+
+    Anyone who can read a repository can open one from any of its branches. Those are `intruders`:
+    they describe nothing, and closing one rejects nothing.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.repository = Repository(folder)
@@ -51,7 +62,8 @@ class Session:
         self.postponed: set[str] = set()
         self.judged: dict[str, str] = {}
         self._approvals: dict[int, bool] = {}
-        self._base = setting("WIKIGATE_BASE") or self.github.default_branch()
+        chosen = setting("WIKIGATE_BASE") or self.github.default_branch()
+        self._base = chosen or likely_base(self.repository)
         self._fetch()
         self.workspace = Workspace(self.repository, self._base, REMOTE)
         self._read_pulls()
@@ -84,8 +96,18 @@ class Session:
 
     def models_for(self, change: Change, models: Callable[[], Models]) -> Callable[[], Models]:
         """`judged` gives the base with which planning compared a branch, and then left it as is."""
-        is_judged = self.judged.get(change.branch) == str(self.workspace.base)
-        return (lambda: Models.chosen(OFFLINE)) if is_judged else models
+        if self.judged.get(change.branch) == str(self.workspace.base):
+            return rules_alone
+
+        @cache
+        def after_a_rehearsal() -> Models:
+            # A reviewer's edit that stops the refresh would otherwise cost a call on every run.
+            if self.repository.last_person(change.tip, self.workspace.base):
+                rebuild = Rebuild(self.workspace, change)
+                rebuild.on_base(rebuild.record, rules_alone, "Rehearse", WORKER)
+            return models()
+
+        return after_a_rehearsal
 
     def is_presented(self, change: Change) -> bool:
         pull = self.pulls.get(change.branch)
@@ -103,8 +125,15 @@ class Session:
         branches = [self._base, f"{BRANCH_PREFIX}*", STATE_BRANCH]
         transport.fetch(self.repository.git, self.address, branches)
 
+    def _is_intruder(self, pull: Pull) -> bool:
+        return not pull.is_vouched_for and self.github.may_write(pull.author) is False
+
     def _read_pulls(self) -> None:
-        self.pulls = {pull.branch: pull for pull in self.github.open_pulls() if is_change(pull)}
+        found = [pull for pull in self.github.open_pulls() if is_change(pull)]
+        self.intruders = [pull for pull in found if self._is_intruder(pull)]
+        # Of two for one branch, the one into the base branch counts.
+        found.sort(key=lambda pull: pull.base == self._base)
+        self.pulls = {pull.branch: pull for pull in found if pull not in self.intruders}
         ledger, state = Ledger(self.workspace), self.workspace.state
         for event in (event for event in ledger.events if event.kind == "rejected"):
             pull = self.pulls.get(BRANCH_PREFIX + event.change)
@@ -127,7 +156,7 @@ class Session:
             state.add(Event(kind="pulls-read", reason=read[0]))
 
     def _note_rejection(self, pull: Pull, name: str) -> None:
-        if pull.branch in self.pulls:
+        if pull.branch in self.pulls or self._is_intruder(pull):
             return
         spans = Marker.read(pull.body).all_sources(self.workspace.state)
         with suppress(RefusedError):

@@ -41,8 +41,7 @@ def update_status_issue(session: Session, failures: Sequence[Failure]) -> list[s
     issue = find_status_issue(session)
     try:
         if issue is None and sections:
-            created = session.github.create_issue(_TITLE, body, STATUS_LABEL)
-            issue = created if isinstance(created, Issue) else None
+            issue = session.github.create_issue(_TITLE, body, STATUS_LABEL)
         if issue and (issue.body, issue.state) != (body, state):
             session.github.update_issue(issue.number, body, state)
     except UsageError as denial:

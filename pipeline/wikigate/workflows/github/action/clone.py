@@ -14,7 +14,7 @@ from wikigate.forges.git import Repository
 def empty_clone(workspace: Path) -> Iterator[Path]:
     """If there is a checkout, it lends its origin and the content that Git LFS fetched."""
     with TemporaryDirectory(prefix="wikigate-", ignore_cleanup_errors=True) as name:
-        git = pygit2.init_repository(name)
+        git = pygit2.init_repository(name, initial_head="main")
         if (workspace / ".git").exists():
             checkout = Repository(workspace)
             if checkout.origin_url:

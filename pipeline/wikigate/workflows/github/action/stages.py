@@ -21,7 +21,7 @@ from wikigate.workflows.github.commands import Answer
 from wikigate.workflows.github.desk import Desk
 from wikigate.workflows.github.publishing import Published, publish
 from wikigate.workflows.github.refreshing import refresh_pulls, refreshed
-from wikigate.workflows.github.session import PostponedError, Session
+from wikigate.workflows.github.session import PostponedError, Session, rules_alone
 from wikigate.workflows.github.status_issue import update_status_issue
 from wikigate.workflows.ingest import Failure, IngestOptions, IngestResult, ingest
 from wikigate.workflows.ledger import NEEDS_WORK, Ledger
@@ -41,7 +41,9 @@ class Outcome(IngestResult):
 class Run:
     def __init__(self, session: Session, inputs: Inputs) -> None:
         self._session, self._workspace, self._inputs = session, session.workspace, inputs
-        self._models: Callable[[], Models] = cache(lambda: Models.if_configured(None))
+        # A model whose secret is missing is an error, never a quiet turn to the rules.
+        self._model_name = setting("WIKIGATE_MODEL") or OFFLINE
+        self._models: Callable[[], Models] = cache(lambda: Models.chosen(self._model_name))
         self._urls = {branch: pull.url for branch, pull in session.pulls.items()}
         self._is_leading = inputs.shard[0] == 0 and not inputs.dry_run
         self._desk = Desk(session, None if self._is_leading else [])
@@ -94,7 +96,7 @@ class Run:
             planning.append(Failure("", "The planning job handed nothing over.", 1))
             self.outcome.failures += planning
         uses_rules = bool(handovers) and not any(handover.has_judge for handover in handovers)
-        self._models = (lambda: Models.chosen(OFFLINE)) if uses_rules else _no_model
+        self._models = rules_alone if uses_rules else _no_model
         merges = len(self._desk.waiting("merge"))
         with self._going_on():
             self._decide()
@@ -196,7 +198,7 @@ class Run:
             if is_merging or change.branch in judged or not session.is_presented(change)
         ]
         return Handover(
-            has_judge=setting("WIKIGATE_MODEL").casefold() not in ("", OFFLINE),
+            has_judge=self._model_name.casefold() != OFFLINE,
             judged=judged,
             branches=tuple(branch_of(self._workspace, change) for change in moved),
             readings=tuple(readings_of(self._workspace, moved + gated)),
