@@ -2,9 +2,8 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +11,11 @@ import yaml
 
 from wikigate.wiki.claims import without_code
 from wikigate.wiki.frontmatter import to_yaml
-from wikigate.wiki.layout import Layout, relative_link, slugify
+from wikigate.wiki.layout import Layout, relative_link
 from wikigate.wiki.page import Page
 from wikigate.wiki.references import WIKILINK, wikilink_target
 from wikigate.wiki.snapshot import Snapshot
+from wikigate.wiki.targets import Targets, anchor_keys, file_key, is_anchor_among, names_of
 
 _TARGET = re.compile(
     r"\]\([ \t]*(?:<([^<>]{1,2000})>|((?:[^()\s<]|\([^()\s]{0,200}\)){1,2000}))"
@@ -41,27 +41,39 @@ class Pointer:
         """What a wikilink displays."""
         return self.written.rpartition("|")[2]
 
+    def finds_anchor_in(self, page: Page) -> bool:
+        return is_anchor_among(anchor_keys(page), self.anchor.partition("#")[2], self.is_wikilink)
+
 
 # What to write instead.
 Rewrite = Callable[[Pointer], str]
 
 
 class Pointers:
-    """Names are resolved against one snapshot."""
+    """Names are resolved against one snapshot, as lint resolves them.
 
-    def __init__(self, snapshot: Snapshot, layout: Layout) -> None:
-        self._snapshot, self._layout = snapshot, layout
+    A wikilink that names nothing there is looked up in `later`, where its page may have come to be.
+    """
+
+    def __init__(self, snapshot: Snapshot, layout: Layout, later: "Pointers | None" = None) -> None:
+        self._snapshot, self._layout, self._later = snapshot, layout, later
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        return self._snapshot.files(self._layout.wiki)
 
     @cached_property
     def markdown(self) -> list[str]:
-        return sorted(filter(self._layout.is_markdown, self._snapshot.files(self._layout.wiki)))
+        return sorted(filter(self._layout.is_markdown, self._files))
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.markdown:
-            found[_name(path)].append(path)
-        return found
+    def _targets(self) -> Targets:
+        def names() -> Iterator[tuple[str, tuple[str, ...]]]:
+            for path in filter(self._layout.is_page, self.markdown):
+                if page := Page.read(self._snapshot, path, self._layout):
+                    yield path, names_of(page)
+
+        return Targets(self._snapshot, self._layout, self._files, names)
 
     def found(self, page: Page) -> list[Pointer]:
         pointers: list[Pointer] = []
@@ -94,9 +106,11 @@ class Pointers:
                 return anchor
             return relative_link(page, path) + "/" * pointer.written.endswith("/") + anchor
         name = path.removeprefix(self._layout.in_wiki("")).removesuffix(".md")
-        is_bare = "/" not in wikilink_target(pointer.written)
-        if is_bare and set(self._by_name.get(_name(path), ())) <= {path, pointer.path}:
-            if _name(path) == _name(pointer.path) and anchor == pointer.anchor:
+        written = wikilink_target(pointer.written).partition("#")[0]
+        namesakes = self._targets.by_file_key.get(file_key(path), ())
+        rivals = set(filter(self._layout.is_markdown, namesakes)) - {path, pointer.path}
+        if "/" not in written and not rivals:
+            if file_key(path) == file_key(written or pointer.path) and anchor == pointer.anchor:
                 return pointer.written
             name = posixpath.basename(name)
         return name + anchor + ("\\|" if pointer.in_table else "|") + pointer.shown
@@ -106,7 +120,7 @@ class Pointers:
         for found in _TARGET.finditer(without_code(line)) if "]" in line or "<" in line else ():
             start, end = found.span(found.lastindex or 0)
             if found.lastindex == _WIKILINK_GROUP:
-                pointer = self._wikilink(line[start:end], page, line.lstrip().startswith("|"))
+                pointer = self.wikilink(line[start:end], page, line.lstrip().startswith("|"))
             else:
                 pointer = self._link(line[start:end], page)
             if pointer:
@@ -119,36 +133,28 @@ class Pointers:
             return self._in_line(value, page, rewrite)
         is_path = key == "resource" or value.partition("#")[0].endswith(".md")
         pointer = self._link(value, page) if is_path and value and key != "title" else None
-        if pointer and (
-            self._snapshot.exists(pointer.path) or self._layout.is_source(pointer.path)
-        ):
-            return rewrite(pointer)
-        return value
+        if pointer and (found := self._targets.of_field(page, value)):
+            return rewrite(replace(pointer, path=found[0]))
+        return rewrite(pointer) if pointer and self._layout.is_source(pointer.path) else value
 
     def _link(self, written: str, page: str) -> Pointer | None:
         path = self._layout.resolve(page, re.sub(r"\\(\W|_)", r"\1", written))
         if path is None:
             return None
-        if not self._snapshot.exists(path) and self._snapshot.exists(f"{path}.md"):
-            path += ".md"
+        # A link to a folder stays one.
+        if not self._snapshot.exists(path):
+            path = _topmost(self._targets.of_link(page, path)) or path
         return Pointer(written, path, "".join(re.split(r"([?#])", written, maxsplit=1)[1:]))
 
-    def _wikilink(self, written: str, page: str, in_table: bool) -> Pointer | None:
-        """Of several pages with the name, it means the one beside it, or else the topmost."""
+    def wikilink(self, written: str, page: str, in_table: bool = False) -> Pointer | None:
         name, mark, anchor = wikilink_target(written).partition("#")
-        folder = posixpath.dirname(name).strip("./").casefold()
-        paths = [
-            path
-            for path in (self._by_name.get(_name(name), ()) if name else [page])
-            if not folder or f"/{posixpath.dirname(path)}".casefold().endswith(f"/{folder}")
-        ]
-        here = posixpath.dirname(page)
-        paths.sort(key=lambda path: (posixpath.dirname(path) != here, path.count("/")))
-        return Pointer(written, paths[0], mark + anchor, True, in_table) if paths else None
+        if path := _topmost(self._targets.of_wikilink(page, name.strip())):
+            return Pointer(written, path, mark + anchor, True, in_table)
+        return self._later.wikilink(written, page, in_table) if self._later else None
 
 
-def _name(path: str) -> str:
-    return slugify(posixpath.basename(path).removesuffix(".md"))
+def _topmost(paths: list[str]) -> str | None:
+    return min(paths, key=lambda path: path.count("/"), default=None)
 
 
 def _scalars(page: Page) -> Iterator[tuple[str, Any]]:

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterable
 from itertools import count
 from typing import Any
-from urllib.parse import unquote
 
 from wikigate.changes.descriptions import neutral_description
 from wikigate.changes.draft import Draft
@@ -19,15 +18,10 @@ from wikigate.wiki.listings import Entry, with_index_entries
 from wikigate.wiki.markup import link, plain
 from wikigate.wiki.page import Page
 from wikigate.wiki.pointers import Pointer, Pointers
-from wikigate.wiki.references import anchors
 from wikigate.wiki.subjects import is_same_subject
 
 SIGNPOST_HEADING = "See also"
 _NAMES_WORTH_A_SIEVE = 20
-
-
-def has_anchor(page: Page, anchor: str) -> bool:
-    return unquote(anchor[1:]).casefold() in map(str.casefold, anchors(page))
 
 
 def may_point_at(text: str, paths: Iterable[str]) -> bool:
@@ -127,7 +121,11 @@ class Workbench:
 
         def rewrite(pointer: Pointer) -> str:
             is_relative = not (pointer.is_wikilink or pointer.written.startswith("/"))
-            if pointer.written.startswith("#") or (is_relative and not stays_in_folder):
+            # From another folder, a wikilink's name may mean another page.
+            is_bent = pointer.is_wikilink and pointer != self.pointers.wikilink(
+                pointer.written, path, pointer.in_table
+            )
+            if pointer.written.startswith("#") or is_bent or (is_relative and not stays_in_folder):
                 return self.pointers.spelled(pointer, path, pointer.path, pointer.anchor)
             return pointer.written
 
@@ -204,9 +202,9 @@ class Workbench:
     def _destination(self, pointer: Pointer) -> tuple[str, str]:
         homes = self.homes[pointer.path]
         old = Page.read(self.base, pointer.path, self.layout) if pointer.anchor else None
-        if not (old and has_anchor(old, pointer.anchor)):
+        if not (old and pointer.finds_anchor_in(old)):
             return homes[0], pointer.anchor
-        holders = (path for path in homes if has_anchor(self.draft.page(path), pointer.anchor))
+        holders = (path for path in homes if pointer.finds_anchor_in(self.draft.page(path)))
         return next(((path, pointer.anchor) for path in holders), (homes[0], ""))
 
 

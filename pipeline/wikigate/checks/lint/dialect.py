@@ -17,7 +17,7 @@ def foreign_rules(survey: Survey) -> list[str]:
     if root and root.type:
         return ["status"] if root.type == "0.1" else []
     kinds = [pointer[1] for path in survey.markdown for pointer in survey.known[path].pointers]
-    uses_wikilinks = survey.is_vault or kinds.count("wikilink") > kinds.count("link")
+    uses_wikilinks = survey.finder.is_vault or kinds.count("wikilink") > kinds.count("link")
     typed = sum(bool(survey.known[path].type) for path in survey.pages)
     is_telling = uses_wikilinks or len(survey.pages) >= _FEWEST_PAGES
     if is_telling and 4 * typed < len(survey.pages):

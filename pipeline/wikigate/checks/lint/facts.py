@@ -11,9 +11,9 @@ from wikigate.checks.lint.pointers import Pointer, attributions, pointers_of
 from wikigate.checks.lint.reserved import reserved_problems
 from wikigate.checks.lint.rules import Problem
 from wikigate.wiki import references
-from wikigate.wiki.layout import name_key
 from wikigate.wiki.listings import described_entries
 from wikigate.wiki.page import Page
+from wikigate.wiki.targets import names_of
 
 _ORIGIN_FIELDS = frozenset({"sources", "source", "resource", "url", "provenance", "verified"})
 _ORIGIN_MARKS = ("://", "[^", "^[", "# Citations", "# Sources", "# References")
@@ -105,7 +105,7 @@ def _page_facts(
         tuple({cited.evidence for claim in claims for cited in claim.citations}),
         tuple(filter(None, doubts)),
         tuple(attributions(page, marks, pointers)) if marks or "sources" in keys else (),
-        tuple(map(name_key, [page.title, *page.texts("aliases")])),
+        names_of(page),
         page.field("description"),
         # A page whose frontmatter is broken was meant to have one.
         page_type or ("?" if page.frontmatter_mistake else ""),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from wikigate.checks.lint.graph import stale_entries
-from wikigate.checks.lint.survey import Survey, folded
+from wikigate.checks.lint.survey import Survey
 from wikigate.finding import Finding
 from wikigate.wiki.body import BodyEdit
 from wikigate.wiki.frontmatter import with_field
@@ -21,6 +21,7 @@ from wikigate.wiki.listings import (
 from wikigate.wiki.markup import escape, link
 from wikigate.wiki.page import Page
 from wikigate.wiki.references import footnote_marks
+from wikigate.wiki.targets import folded
 
 
 def fixed_texts(survey: Survey, findings: Sequence[Finding]) -> dict[str, str]:
@@ -45,10 +46,10 @@ def fixed_texts(survey: Survey, findings: Sequence[Finding]) -> dict[str, str]:
 
 def _respelt(page: Page, survey: Survey) -> str:
     """A link that differs from a file only in letter case, or in how an accent is encoded."""
-    lines = list(page.lines)
+    lines, finder = list(page.lines), survey.finder
     for row, target in page.links:
         path = survey.layout.resolve(page.path, target)
-        if path and not survey.exists(path) and (spelt := survey.spellings.get(folded(path))):
+        if path and not finder.exists(path) and (spelt := finder.spellings.get(folded(path))):
             old, new = target.partition("#")[0], relative_link(page.path, spelt)
             for end in ")# ":
                 lines[row] = lines[row].replace(f"]({old}{end}", f"]({new}{end}")
@@ -79,7 +80,7 @@ def _with_footnotes(page: Page, survey: Survey) -> str:
         if label.casefold() in wanted and resource:
             wanted.remove(label.casefold())
             title = " ".join(str(entry.get("title", resource)).split())
-            target = survey.resolve(page.path, (0, "field", resource, ""))
+            target = survey.finder.of_field(page.path, resource)
             text = link(title, relative_link(page.path, target[0])) if target else escape(title)
             edit.add_footnote(f"[^{label}]: {text}")
     return edit.result().text

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from wikigate.checks.lint.rules import Problem
-from wikigate.checks.lint.survey import Survey, folded
+from wikigate.checks.lint.survey import Survey
+from wikigate.wiki.targets import folded
 
 Placed = tuple[str, Problem]
 _FEWEST_PAGES = 3

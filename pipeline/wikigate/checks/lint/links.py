@@ -9,8 +9,9 @@ from urllib.parse import unquote
 from wikigate.checks.lint.fields import shown
 from wikigate.checks.lint.pointers import Pointer
 from wikigate.checks.lint.rules import Problem
-from wikigate.checks.lint.survey import Survey, folded, loose
+from wikigate.checks.lint.survey import Survey
 from wikigate.sources.evidence import blob_id
+from wikigate.wiki.targets import anchor_name, folded, is_anchor_among
 
 # Browsers and renderers give these a meaning without any heading.
 _BUILT_IN_ANCHOR = re.compile(r"top|readme|l\d+(?:-l\d+)?|fn(?:ref)?[-:\d].*|:~:.*|")
@@ -55,17 +56,15 @@ def _dead_end(origin: str, pointer: Pointer, survey: Survey) -> Problem | None:
         return "source-missing", row, f"{path} is gone. Run `wikigate ingest` to follow it."
     if layout.is_evidence(path):
         return "missing-evidence", row, f"{path} does not exist. Correct or remove the link."
-    spelt = survey.spellings.get(folded(path))
+    spelt = survey.finder.spellings.get(folded(path))
     fix = f"Write it as {posixpath.basename(spelt)}." if spelt else "Correct or remove the link."
     return "broken-link", row, f"{path if kind == 'link' else target} does not exist. {fix}"
 
 
-def _has_anchor(path: str, anchor: str, is_loose: bool, survey: Survey) -> bool:
-    name = folded(unquote(anchor)).removeprefix("user-content-")
-    if _BUILT_IN_ANCHOR.fullmatch(name) or not survey.layout.is_markdown(path):
+def _has_anchor(path: str, anchor: str, in_wikilink: bool, survey: Survey) -> bool:
+    if _BUILT_IN_ANCHOR.fullmatch(anchor_name(anchor)) or not survey.layout.is_markdown(path):
         return True
-    names = survey.anchors(path)
-    return name in names or (is_loose and f" {loose(name.rpartition('#')[2])}" in names)
+    return is_anchor_among(survey.anchors(path), anchor, in_wikilink)
 
 
 def _line_count(path: str, survey: Survey) -> float:

@@ -18,7 +18,8 @@ TITLE = "title"
 class Canon:
     def __init__(self, diff: Diff, lineage: Lineage) -> None:
         self._diff, self._lineage = diff, lineage
-        self.before, self.after = (Pointers(side, diff.layout) for side in (diff.base, diff.head))
+        self.after = Pointers(diff.head, diff.layout)
+        self.before = Pointers(diff.base, diff.layout, later=self.after)
         self._titles = defaultdict(set)
         for page in [*lineage.old.values(), *lineage.new.values()]:
             self._titles[lineage.family(page.path)].add(page.title)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wikigate.changes.reorganising.workbench import has_anchor, may_point_at
+from wikigate.changes.reorganising.workbench import may_point_at
 from wikigate.checks.claims import content_words
 from wikigate.checks.gate.diff import Diff, error
 from wikigate.checks.gate.reorganising.canon import Canon
@@ -49,10 +49,7 @@ def link_findings(diff: Diff, lineage: Lineage, canon: Canon) -> Iterator[Findin
                 for side in (diff.before, diff.after)
             )
             lost_anchor = (
-                old
-                and new
-                and has_anchor(old, pointer.anchor)
-                and not has_anchor(new, pointer.anchor)
+                old and new and pointer.finds_anchor_in(old) and not pointer.finds_anchor_in(new)
             )
             if (
                 pointer.path in gone
