@@ -91,8 +91,12 @@ def _invented_labels(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
     accepted |= {questions.TITLE, questions.DESCRIPTION}
     for evidence in sources:
         accepted |= {source_title(evidence), source_description(evidence.path)}
+    texts = [evidence.lines for evidence in sources]
+    if any(record.workflow == "promote" for record in diff.records):
+        # A synthesis may be named after all of its sources together.
+        texts = [sum(texts, ())]
     for kind, row, text in sorted(_labels(diff, new)):
-        checks = (check_label(text, evidence.lines, kind) for evidence in sources)
+        checks = (check_label(text, lines, kind) for lines in texts)
         if text not in accepted and all(check.status == "unsupported" for check in checks):
             message = f"the {kind} “{clipped(text, 80)}” says what no source does. Reword it."
             yield error("label", new.path, message, row)
