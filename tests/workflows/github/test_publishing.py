@@ -69,9 +69,10 @@ def test_a_token_that_cannot_set_statuses_still_opens_pull_requests(pending, fak
     assert gate_of(fake, fake.pulls[1]) == "success"
 
 
-@pytest.mark.parametrize("delete_branch", [False, True])
-def test_a_closed_pull_request_is_not_proposed_again(pending, fake, model, delete_branch):
+@pytest.mark.parametrize(("delete_branch", "body"), [(False, None), (True, None), (True, "No.")])
+def test_a_closed_pull_request_is_not_proposed_again(pending, fake, model, delete_branch, body):
     pending.run("ingest", "--pr")
+    fake.pulls[1].edit(body=body or fake.pulls[1].body)
     fake.close(1)
     if delete_branch:
         fake.delete_branch(fake.pulls[1].branch)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from wikigate.changes.record import BRANCH_PREFIX
+from wikigate.changes.record import BRANCH_PREFIX, read_record
 from wikigate.changes.review import defused
 from wikigate.errors import RefusedError
 from wikigate.forges.git import REMOTE, WORKER, Repository
@@ -14,7 +14,7 @@ from wikigate.forges.github import transport
 from wikigate.forges.github.address import find_address
 from wikigate.forges.github.api import GitHub
 from wikigate.forges.github.models import Pull
-from wikigate.forges.state import STATE_BRANCH, Event
+from wikigate.forges.state import STATE_BRANCH, Event, Span
 from wikigate.planning.model import OFFLINE, setting
 from wikigate.planning.pipeline import Models
 from wikigate.wiki.layout import short_hash
@@ -158,13 +158,26 @@ class Session:
     def _note_rejection(self, pull: Pull, name: str) -> None:
         if pull.branch in self.pulls or self._is_intruder(pull):
             return
-        spans = Marker.read(pull.body).all_sources(self.workspace.state)
-        with suppress(RefusedError):
+        try:
             spans = spans_of(read_change(self.workspace, name).record)
+        except RefusedError:
+            spans = Marker.read(pull.body).all_sources(self.workspace.state) or self._kept(pull)
         reason = f"pull request {pull.number} was closed"
         self.workspace.state.add(
             Event(kind="rejected", change=name, sources=spans, pull=pull.number, reason=reason)
         )
+
+    def _kept(self, pull: Pull) -> tuple[Span, ...]:
+        """With the branch deleted and the description rewritten, GitHub still keeps the commits."""
+        repository, workspace = self.repository, self.workspace
+        transport.fetch(repository.git, self.address, [STATE_BRANCH], pull=pull.number)
+        if tip := repository.tip(f"refs/pull/{pull.number}/head"):
+            head, fork = map(repository.snapshot, (tip, repository.fork_point(workspace.base, tip)))
+            for path in head.changed_since(fork, workspace.layout.records_folder):
+                with suppress(RefusedError):
+                    if (record := read_record(head, path)).branch == pull.branch:
+                        return spans_of(record)
+        return ()
 
 
 def _stamp(occasion: str) -> str:
