@@ -2,7 +2,6 @@ import pytest
 
 from tests.support.model import Reply
 from tests.support.reading import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, bundle, fill, note
-from tests.support.reading import private_log as private_log
 from tests.support.team import MEMO, NORTHWIND
 from wikigate import Wiki
 from wikigate.reading.library import open_wiki

@@ -1,6 +1,5 @@
 """Small wikis to read."""
 
-import pytest
 import yaml
 
 from tests.support.team import AGREEMENT, MEMO, page
@@ -10,12 +9,6 @@ NOTICE_60 = "Northwind Freight requires 60 days' written notice to end the agree
 ON_TIME = "Northwind Freight must complete 98.5% of deliveries on time."
 DEPOT = "The Leeds depot stores 4,000 pallets of chilled food."
 TWO_PARTS = "How many deliveries must Northwind complete on time? What does the Leeds depot store?"
-
-
-@pytest.fixture(autouse=True)
-def private_log(tmp_path_factory, monkeypatch):
-    """Import this wherever a test asks, to keep its questions out of the developer's log."""
-    monkeypatch.setenv("WIKIGATE_QUESTION_LOG", str(tmp_path_factory.mktemp("questions")))
 
 
 def note(text, **fields):

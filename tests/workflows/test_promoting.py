@@ -3,7 +3,6 @@ import json
 import pytest
 
 from tests.support.reading import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, TWO_PARTS, fill
-from tests.support.reading import private_log as private_log
 from tests.support.team import NORTHWIND, page
 
 PAGE = "wiki/syntheses/deliveries-and-depot.md"
