@@ -24,9 +24,11 @@ print(len(bundle.concept_ids))
 @pytest.mark.skipif(not TOOLS, reason="WIKIGATE_TEST_OKF_TOOLS is not set")
 def test_okf_parser_and_pydantic_ai_okf_accept_the_wiki(tmp_path, model):
     wikigate("demo", tmp_path / "demo", "--model", "offline")
-    team, text = Team(tmp_path / "demo"), "北风货运 costs $4: [cheap] & \"cheerful\"."
+    team, text = Team(tmp_path / "demo"), '北风货运 costs $4: [cheap] & "cheerful".'
     team.run("merge")
-    model.queued["plan"].append(plan(page("北风货运", (2, text), description=text), questions=["Is it cheap?"]))
+    model.queued["plan"].append(
+        plan(page("北风货运", (2, text), description=text), questions=["Is it cheap?"])
+    )
     team.ingest_and_merge({"raw/a b #1.txt": text, "raw/depot-inspection.pdf": None})
     pages = [path for path in team.pages() if not path.endswith(("index.md", "log.md"))]
 
