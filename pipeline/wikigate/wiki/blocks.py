@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wikigate.wiki.claims import FOOTNOTE, PageClaim, without_code
-from wikigate.wiki.page import Page
+from wikigate.wiki.layout import name_key
+from wikigate.wiki.page import Heading, Page
 
 LINK_TEXT = r"(?:\\.|[^\]\\\[]){1,400}"
 # A line whose link is there to name a page, so that its text follows the page's title.
@@ -92,6 +93,16 @@ def _paragraphs(page: Page, headings: set[int]) -> Iterator[range]:
         start, end = row if start is None else start, row + 1
     if start is not None:
         yield range(start, end)
+
+
+def title_heading(page: Page) -> Heading | None:
+    """Many OKF pages have none, and use the first level for sections such as "# Schema"."""
+    tops = [heading for heading in page.headings if heading.level == 1]
+    if not tops or tops[0] != page.headings[0]:
+        return None
+    opens_page = not "".join(page.lines[page.body_start : tops[0].row]).strip()
+    is_named_so = name_key(tops[0].text) == name_key(page.title)
+    return tops[0] if is_named_so or (opens_page and len(tops) == 1) else None
 
 
 def without_links_to(text: str, target: str) -> str:

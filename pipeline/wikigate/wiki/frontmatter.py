@@ -77,6 +77,21 @@ def with_item_replaced(page: Page, key: str, old: Any, new: Any) -> Page:
     return with_field(page, key, changed)
 
 
+def comments(page: Page) -> dict[int, str]:
+    """The frontmatter's comments by row, those at the end of a line too."""
+    if "#" not in page.frontmatter or page.frontmatter_mistake:
+        return {}
+    lines, ends = page.frontmatter.split("\n"), dict[int, int]()
+    tokens: Any = yaml.scan(page.frontmatter, yaml.CBaseLoader)
+    for token in tokens:
+        start, end = token.start_mark, token.end_mark
+        if isinstance(token, yaml.ScalarToken):
+            ends |= dict.fromkeys(range(start.line, end.line), len(page.frontmatter))
+            ends[end.line] = end.column
+    found = (line[ends.get(row, 0) :].partition("#") for row, line in enumerate(lines))
+    return {row: sign + rest.rstrip() for row, (_, sign, rest) in enumerate(found, 1) if sign}
+
+
 def _nodes(page: Page, key: str) -> tuple[yaml.Node, yaml.Node] | None:
     if not page.fields:
         return None
@@ -96,7 +111,9 @@ def _spliced(page: Page, key: str, start: int, end: int, lines: list[str]) -> Pa
     """Frontmatter that is absent, broken or too unusual to edit safely is left as it is."""
     if not page.body_start or page.frontmatter_mistake:
         return page
-    ended = [line + page.line_end for line in lines]
+    displaced = (text for row, text in comments(page).items() if start <= row < end)
+    kept = [text for text in displaced if not any(line.rstrip().endswith(text) for line in lines)]
+    ended = [line + page.line_end for line in [*kept, *lines]]
     text = "\n".join([*page.lines[:start], *ended, *page.lines[end:]])
     edited = Page(page.path, text, page.layout)
     others_kept = {**edited.fields, key: None} == {**page.fields, key: None}

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import yaml
@@ -12,8 +12,8 @@ import yaml
 from wikigate.wiki.claims import without_code
 from wikigate.wiki.frontmatter import to_yaml
 from wikigate.wiki.layout import Layout, relative_link
-from wikigate.wiki.page import Page
-from wikigate.wiki.references import WIKILINK, wikilink_target
+from wikigate.wiki.page import Link, Page
+from wikigate.wiki.references import WIKILINK, formulas, wikilink_target
 from wikigate.wiki.snapshot import Snapshot
 from wikigate.wiki.targets import Targets, anchor_keys, file_key, is_anchor_among, names_of
 
@@ -89,8 +89,13 @@ class Pointers:
         """Every row keeps its number, and code is left alone."""
         lines = list(page.lines)
         markup = {row for row, _ in page.html} if "<" in page.text else set()
+        skipped = formulas(page)
+
+        def in_row(row: int, pointer: Pointer) -> str:
+            return pointer.written if Link(row, pointer.written) in skipped else rewrite(pointer)
+
         for row in page.prose.keys() | markup:
-            lines[row] = self._in_line(lines[row], page.path, rewrite)
+            lines[row] = self._in_line(lines[row], page.path, partial(in_row, row))
         for key, node in reversed(list(_scalars(page))):
             value = self._in_value(key, node.value, page.path, rewrite)
             row, start, end = node.start_mark.line + 1, node.start_mark, node.end_mark

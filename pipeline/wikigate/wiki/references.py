@@ -15,6 +15,8 @@ _CODE_OR_MATH = re.compile(
     r"|\$(?=\S)[^$]{1,500}(?<=\S)\$(?!\d)"
 )
 _NUMBERS = re.compile(r"[\d\s.,-]*,[\d\s.,-]*|\s*-?\d{1,3}\s*|\s*")
+_CHARACTER_CLASS = re.compile(r"(?:a-z|A-Z|0-9)++[\W_]*+")
+_FILE_LIKE = re.compile(r"/|\.[A-Za-z]{2}|^#")
 _REFERENCE = re.compile(r"(?<![\w\]])\[([^\[\]^]{1,200})\]\[([^\[\]^]{0,200})\](?![(\[\]])")
 _LINE_CITATION = re.compile(r"\^\[([^\[\]]{1,500})\](?!\()")
 _CITED_FILE = re.compile(r"(\S.*\.[A-Za-z]\w{0,4})(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?)?")
@@ -45,6 +47,17 @@ def _spoken(page: Page, mark: str) -> Iterator[tuple[int, str]]:
             yield row, _CODE_OR_MATH.sub("\0", line)
 
 
+def formulas(page: Page) -> set[Link]:
+    """What the parser takes for a link in mathematics, such as `$f[x](y)$`."""
+    doubted = {
+        link
+        for link in (page.links if "$" in page.text else ())
+        if not _FILE_LIKE.search(link.target) and f"]({link.target}" in page.prose.get(link.row, "")
+    }
+    spoken = dict(_spoken(page, "](")) if doubted else {}
+    return {link for link in doubted if f"]({link.target}" not in spoken.get(link.row, "")}
+
+
 def wikilink_target(inside: str) -> str:
     """In a table, the bar before the shown text is escaped."""
     return inside.partition("|")[0].removesuffix("\\").strip()
@@ -60,13 +73,13 @@ def wikilinks(page: Page) -> list[Link]:
 
 
 def footnote_marks(page: Page) -> list[tuple[int, str]]:
-    """Each use of a footnote by row and label. A definition is not a use."""
+    """Each use of a footnote by row and label. A definition is no use, nor is `[^a-z]`."""
     defining = {row: label for label, row in page.footnotes.items()} if "[^" in page.text else {}
     return [
         (row, label)
         for row, line in _spoken(page, "[^")
         for label in FOOTNOTE.findall(line)
-        if defining.get(row) != label.casefold()
+        if defining.get(row) != label.casefold() and not _CHARACTER_CLASS.fullmatch(label)
     ]
 
 
@@ -76,7 +89,7 @@ def undefined_references(page: Page) -> list[Link]:
         Link(row, label or text)
         for row, line in _spoken(page, "][")
         for text, label in _REFERENCE.findall(line)
-        if len(text) > 1 and not re.fullmatch(r"[\d\s,–-]+", text)
+        if (len(text) > 1 or len(label) > 2) and not re.fullmatch(r"[\d\s,–-]+", text)
     ]
     defined = PARSER.reference_definitions(page.body) if used else {}
     known = {tuple(label.casefold().split()) for label in defined}

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil
 
 from wikigate.errors import RefusedError
-from wikigate.wiki.blocks import Block, blocks_of
+from wikigate.wiki.blocks import Block, blocks_of, title_heading
 from wikigate.wiki.body import PARAGRAPH_CLAIMS
 from wikigate.wiki.layout import name_key
 from wikigate.wiki.page import Page
@@ -42,12 +42,12 @@ class Outline:
         self.page, self.sections = page, [Section()]
         self.opening: list[Block] = []
         self.definitions: list[Block] = []
-        headings = {heading.row: heading for heading in page.headings}
+        headings, title = {heading.row: heading for heading in page.headings}, title_heading(page)
         for block in _with_attachments(blocks_of(page)):
             heading = headings[block.rows[0]] if block.kind == "heading" else None
             if block.kind == "definition":
                 self.definitions.append(block)
-            elif heading and heading.level == 1 and heading == page.headings[0]:
+            elif heading and heading == title:
                 self.opening, self.sections[0].blocks = [*self.sections[0].blocks, block], []
             elif heading and heading.level <= 2:
                 self.sections.append(Section(heading.text, block))

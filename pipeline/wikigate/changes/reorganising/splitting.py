@@ -75,13 +75,27 @@ def _take_out(outline: Outline, operation: Reorganisation) -> list[Section]:
             leaving.append(section)
             continue
         if chosen:
-            leaving.append(Section(section.title, section.heading, chosen))
+            leaving.append(
+                Section(section.title, section.heading, _with_subheadings(section, chosen))
+            )
         section.blocks = [block for block in section.blocks if rows.isdisjoint(block.rows)]
         staying.append(section)
     if not any(section.blocks for section in leaving):
         raise RefusedError("That would move nothing. Choose what goes with --section or --claim.")
     outline.sections = staying
     return leaving
+
+
+def _with_subheadings(section: Section, chosen: list[Block]) -> list[Block]:
+    """A subheading such as "Rejected" is part of what a statement means, so it is copied."""
+    blocks, above = list[Block](), list[Block]()
+    for block in section.blocks:
+        if block.kind == "heading":
+            above = [block]
+        elif block in chosen:
+            blocks += [*above, block]
+            above = []
+    return blocks
 
 
 def _used(definitions: list[Block], outline: Outline) -> list[Block]:

@@ -1,6 +1,7 @@
 """Pages in a form that is the same wherever they lie, and whatever their footnotes are called."""
 
 import posixpath
+import re
 from collections import defaultdict
 
 from wikigate.checks.gate.diff import Diff
@@ -13,6 +14,7 @@ from wikigate.wiki.pointers import Pointer, Pointers
 
 # Stands for a link's text where that is the title of the page that it leads to.
 TITLE = "title"
+_MARKUP = re.compile(r"(?<!\\)(?:<|~~)")
 
 
 class Canon:
@@ -51,7 +53,7 @@ class Canon:
     def _untitled(self, line: str, page: Page) -> str:
         found = NAMING_LINE.match(line)
         path = page.layout.resolve(page.path, found[3]) if found else None
-        if not (found and path and page.layout.is_page(path)):
+        if not (found and path and page.layout.is_page(path)) or _MARKUP.search(found[2]):
             return line
         named = self._diff.after.page(path)
         if plain(found[2]) not in self._titles[path] | ({named.title} if named else set()):

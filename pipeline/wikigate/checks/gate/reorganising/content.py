@@ -16,6 +16,8 @@ from wikigate.wiki.layout import name_key
 from wikigate.wiki.markup import escape
 from wikigate.wiki.page import Page
 
+_SIGNPOSTS = name_key(SIGNPOST_HEADING)
+
 
 @dataclass(frozen=True)
 class _Placed:
@@ -23,11 +25,16 @@ class _Placed:
 
     page: Page
     block: Block
+    # The keys of its section's heading and of the nearest subheading, where it has them.
+    under: tuple[str, str]
+
+    @property
+    def shown(self) -> str:
+        return clipped(self.page.lines[self.block.rows[0]].strip(), 80)
 
     def finding(self, rule: str, what: str) -> Finding:
-        row = self.block.rows[0]
-        shown = clipped(self.page.lines[row].strip(), 80)
-        return error(rule, self.page.path, f"“{shown}” {what}", row * (rule != "text-lost"))
+        row = self.block.rows[0] * (rule != "text-lost")
+        return error(rule, self.page.path, f"“{self.shown}” {what}", row)
 
     def lost(self) -> Finding:
         return self.finding("text-lost", "was removed or altered, or lost a citation. Restore it.")
@@ -37,34 +44,60 @@ class _Placed:
 
 
 class Holdings:
-    """What some pages hold."""
+    """What some pages hold. A section named like one of `leads` counts as the lead."""
 
-    def __init__(self, pages: list[tuple[Page, Page]]) -> None:
+    def __init__(self, pages: list[tuple[Page, Page]], leads: set[str]) -> None:
         self.by_kind: dict[str, list[_Placed]] = defaultdict(list)
-        self.titles = {name_key(page.title) for page, _ in pages}
         self.citing: dict[str, dict[str, PageClaim]] = defaultdict(dict)
+        self.titles, self._leads = {name_key(page.title) for page, _ in pages}, leads
         self.headings: dict[str, _Placed] = {}
-        self.headings_over_text: set[str] = set()
+        # What stands directly under each heading.
+        self.kinds_under: dict[str, set[str]] = defaultdict(set)
         for page, canonical in pages:
-            titles, heading = {h.row: name_key(h.text) for h in canonical.headings}, ""
-            for block in blocks_of(canonical):
-                self.by_kind[block.kind].append(_Placed(page, block))
-                if block.kind == "heading":
-                    heading = titles[block.rows[0]]
-                    self.headings[heading] = _Placed(page, block)
-                elif block.kind == "text":
-                    self.headings_over_text.add(heading)
-                elif claim := block.claim:
-                    for mark in mark_groups(claim.marks):
-                        self.citing[mark][claim.markdown] = claim
+            self._add(page, canonical)
+
+    def _add(self, page: Page, canonical: Page) -> None:
+        headings, nearest, under = {h.row: h for h in canonical.headings}, "", ("", "")
+        for block in blocks_of(canonical):
+            if block.kind == "heading":
+                heading = headings[block.rows[0]]
+                nearest = name_key(heading.text)
+                section = "" if nearest in self._leads else nearest
+                under = (under[0], nearest) if heading.level > 2 else (section, "")
+                self.headings[nearest] = _Placed(page, block, under)
+            elif block.kind != "definition":
+                self.kinds_under[nearest].add(block.kind)
+            self.by_kind[block.kind].append(_Placed(page, block, under))
+            if claim := block.claim:
+                for mark in mark_groups(claim.marks):
+                    self.citing[mark][claim.markdown] = claim
+
+
+def _wording(block: Block) -> str:
+    return block.claim.markdown if block.claim else block.text
 
 
 def content_findings(diff: Diff, canon: Canon, old: Holdings, new: Holdings) -> Iterator[Finding]:
     yield from (placed.lost() for placed in _surplus(old, new))
     yield from (placed.added() for placed in _surplus(new, old))
     yield from _claim_findings(diff, old, new)
+    yield from _heading_findings(old, new)
+    yield from _signpost_findings(canon, old, new)
+
+
+def _heading_findings(old: Holdings, new: Holdings) -> Iterator[Finding]:
+    """A heading is part of what the text under it means, so each piece stays under its own."""
+    places = defaultdict(set)
+    for placed in old.by_kind["claim"] + old.by_kind["text"]:
+        places[_wording(placed.block)].add(placed.under)
+    for placed in new.by_kind["claim"] + new.by_kind["text"]:
+        if placed.under not in places.get(_wording(placed.block), {placed.under}):
+            row = placed.block.rows[0]
+            message = f"“{placed.shown}” has lost the heading that it stood under. Restore that."
+            yield error("text-lost", placed.page.path, message, row)
     for key, placed in old.headings.items():
-        if key in old.headings_over_text and key not in {*new.headings, *new.titles, *old.titles}:
+        is_emptied = old.kinds_under[key] and "text" not in old.kinds_under[key]
+        if not is_emptied and key not in {*new.headings, *new.titles, *old.titles, _SIGNPOSTS}:
             yield placed.lost()
     allowed = {f"## {SIGNPOST_HEADING}", *(p.block.text for p in old.by_kind["heading"])}
     for placed in new.by_kind["heading"]:
@@ -74,15 +107,26 @@ def content_findings(diff: Diff, canon: Canon, old: Holdings, new: Holdings) -> 
         ):
             yield placed.added()
 
+
+def _signpost_findings(canon: Canon, old: Holdings, new: Holdings) -> Iterator[Finding]:
     before, after = ({p.block.text for p in side.by_kind["signpost"]} for side in (old, new))
     for placed in old.by_kind["signpost"]:
         is_spent = placed.block.text.endswith(f"[{TITLE}]({canon.target(placed.page.path)})")
         if placed.block.text not in after and not is_spent:
             yield placed.lost()
     for placed in new.by_kind["signpost"]:
-        found = NAMING_LINE.match(placed.block.text)
-        if placed.block.text not in before and not (found and found[2] == TITLE):
+        if placed.block.text not in before and not _is_written_by_operation(canon, placed):
             yield placed.added()
+
+
+def _is_written_by_operation(canon: Canon, signpost: _Placed) -> bool:
+    """It names the page's successor, or stands under "See also"."""
+    found, successor = NAMING_LINE.match(signpost.block.text), signpost.page.successor
+    if not found or found[2] != TITLE:
+        return False
+    if found[1] in ("* ", "- "):
+        return signpost.under[0] == _SIGNPOSTS
+    return bool(successor and found[3] == canon.target(successor))
 
 
 def _surplus(one: Holdings, other: Holdings) -> Iterator[_Placed]:

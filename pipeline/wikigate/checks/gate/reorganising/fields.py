@@ -9,6 +9,7 @@ from wikigate.checks.claims import check_label
 from wikigate.checks.gate.diff import Diff, error
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
+from wikigate.wiki.frontmatter import comments
 from wikigate.wiki.page import SUCCESSOR_KEY, Page
 
 Value = tuple[str, str]
@@ -18,7 +19,7 @@ _SOURCE_TITLE = "sources.title"
 
 def _values(page: Page) -> Iterator[tuple[str, Any]]:
     yield "title", page.title
-    yield from (("# comment", line) for line in page.frontmatter.splitlines() if line[:1] == "#")
+    yield from (("# comment", text) for text in comments(page).values())
     for key in page.fields.keys() - {"title"}:
         for value in page.values(key):
             if key == "sources" and isinstance(value, dict):
@@ -51,7 +52,9 @@ def field_findings(diff: Diff, olds: list[Page], news: list[Page]) -> Iterator[F
             if old.path == page.path or len(news) == 1
             for v in old.values("verified")
         ]
-        for key, value in _values(page):
+        keys = {key for old in olds for key in old.fields}
+        empty = (key for key in page.fields.keys() - keys if not page.values(key))
+        for key, value in [*_values(page), *((str(key), None) for key in empty)]:
             is_known = value in vouched if key == "verified" else _keyed(key, value) in before
             if not is_known and key in _NAMES:
                 yield from _name_findings(diff, page, str(value))
@@ -76,7 +79,8 @@ def _may_come(diff: Diff, page: Page, key: str, value: Any) -> bool:
         return diff.layout.is_page(path) and diff.head.exists(path)
     written = {"type": kind, "status": "deprecated", "description": neutral_description(page.title)}
     if key == "generated":
-        return bool(value == {"by": diff.records[0].generator, "at": diff.records[0].created})
+        stamp = {"by": diff.records[0].generator, "at": diff.records[0].created}
+        return bool(value == stamp) and not diff.base.exists(page.path)
     defaults = contract.page_types[kind].defaults if kind else {}
     return value is not None and value in (written.get(key), defaults.get(key))
 

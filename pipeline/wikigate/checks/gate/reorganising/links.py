@@ -1,19 +1,16 @@
-"""Links still lead somewhere, and indexes and the log keep their lines."""
+"""Links still lead somewhere, and no new words hide in them."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from wikigate.changes.reorganising.workbench import may_point_at
-from wikigate.checks.claims import content_words
 from wikigate.checks.gate.diff import Diff, error
 from wikigate.checks.gate.reorganising.canon import Canon
 from wikigate.checks.gate.reorganising.lineage import Lineage
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
 from wikigate.wiki.blocks import blocks_of
-from wikigate.wiki.listings import ROOT_INDEX
-from wikigate.wiki.markup import plain
 from wikigate.wiki.page import Page
+from wikigate.wiki.pointers import Pointers
 from wikigate.wiki.snapshot import read_text
 
 
@@ -63,42 +60,18 @@ def link_findings(diff: Diff, lineage: Lineage, canon: Canon) -> Iterator[Findin
                 yield error("broken-link", path, message, row)
 
 
-def listing_findings(diff: Diff, canon: Canon) -> Iterator[Finding]:
-    """Lines may pass from one index to another. A new one only names and describes its page."""
-    lines: list[list[tuple[str, Page, int]]] = [[], []]
-    for path in filter(diff.layout.is_markdown, diff.paths):
-        for found, side, pointers in zip(
-            lines, (diff.before, diff.after), (canon.before, canon.after), strict=True
-        ):
-            if not diff.layout.is_page(path) and (page := side.page(path)):
-                canonical = enumerate(canon.of(page, pointers).lines)
-                found += [(line.strip(), page, row) for row, line in canonical if line.strip()]
-    left = Counter(line for line, *_ in lines[1])
-    for line, page, row in lines[0]:
-        left[line] -= 1
-        if left[line] < 0:
-            message = f"“{clipped(page.lines[row], 80)}” was removed or altered. Restore it."
-            yield error("text-lost", page.path, message)
-    known = {line for line, *_ in lines[0]}
-    for line, page, row in lines[1]:
-        if (
-            line not in known
-            and page.path != diff.layout.log
-            and _says_more(diff, canon, page, row)
-        ):
-            message = f"“{clipped(page.lines[row], 80)}” says more than its page's description."
-            yield error("uncited", page.path, message, row)
+def hidden_word_findings(diff: Diff, canon: Canon) -> Iterator[Finding]:
+    """Anchors and footnote labels are not compared with the text, so none may be new."""
 
+    def words(page: Page, pointers: Pointers) -> set[str]:
+        # A merge numbers a label that both pages use.
+        labels = {f"[^{label.rstrip('-0123456789')}]" for label in page.footnotes}
+        return labels | {pointer.anchor for pointer in pointers.found(page) if pointer.anchor}
 
-def _says_more(diff: Diff, canon: Canon, index: Page, row: int) -> bool:
-    line = Page(index.path, index.lines[row], diff.layout)
-    kinds = diff.contract.page_types
-    texts = [
-        ROOT_INDEX,
-        index.path,
-        *(f"{n} {n}s {k.folder} {k.description}" for n, k in kinds.items()),
-    ]
-    for pointer in canon.after.found(line):
-        if page := diff.after.page(pointer.path):
-            texts += [page.path, page.title, page.field("description")]
-    return not content_words(plain(line.text)) <= content_words(" ".join(texts))
+    paths = list(filter(diff.layout.is_markdown, diff.paths))
+    olds = filter(None, map(diff.before.page, paths))
+    known = {word for page in olds for word in words(page, canon.before)}
+    for page in filter(None, map(diff.after.page, paths)):
+        for word in sorted(words(page, canon.after) - known):
+            message = f"“{clipped(word, 80)}” is new. A reorganisation only moves things."
+            yield error("uncited", page.path, message)
