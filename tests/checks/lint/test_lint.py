@@ -3,7 +3,18 @@ import shutil
 import pytest
 
 from tests.support.team import AGREEMENT, Team, page, wikigate
-from tests.support.wikis import ALDER, BIRCH, CLAIM, INDEX, LOG, entity, findings, rules, sound_wiki
+from tests.support.wikis import (
+    ALDER,
+    BIRCH,
+    CLAIM,
+    INDEX,
+    LOG,
+    SOUND,
+    entity,
+    findings,
+    rules,
+    sound_wiki,
+)
 from wikigate.checks.lint.rules import RULES
 from wikigate.contract.load import SCHEMA_FOLDER
 
@@ -39,12 +50,17 @@ FAULTS = [
     ("broken-link", BIRCH, "END", '<img src="gone.png">'),
     ("broken-link", BIRCH, "END", "[a][b]\n\n[b]: gone.md"),
     ("broken-link", BIRCH, TYPE, TYPE + "executor: {resource: skills/gone.md}\n"),
+    ("broken-link", BIRCH, TYPE, TYPE + "superseded_by: gone.md\n"),
+    ("broken-link", BIRCH, TYPE, TYPE + "revises: [alder.md, gone.md]\n"),
+    ("broken-link", BIRCH, "END", "It costs $5, [see](gone), or $6."),
+    ("outside-link", BIRCH, "END", "[a](../../../gone.md)"),
     ("broken-anchor", BIRCH, "END", "[a](#nowhere)"),
     ("broken-anchor", BIRCH, "END", "[[alder#Nowhere]]"),
     ("broken-anchor", ALDER, "## Old growth", "## New growth"),
     ("broken-wikilink", BIRCH, "END", "[[Gone|shown]]"),
     ("broken-wikilink", BIRCH, TYPE, TYPE + 'related: "[[Gone]]"\n'),
     ("undefined-reference", BIRCH, "END", "See [the manual][manual]."),
+    ("undefined-reference", BIRCH, "END", "See [a][manual]."),
     ("not-in-index", INDEX, "* [Birch](birch.md) - About Birch.\n", ""),
     ("stale-index", BIRCH, "About Birch.", "A pale tree."),
     ("duplicate-title", BIRCH, "title: Birch", "title: ALDER"),
@@ -54,7 +70,7 @@ FAULTS = [
     ("missing-evidence", ALDER, "#L2", "#L40"),
     ("missing-evidence", BIRCH, "END", "So.^[terms.md:21-26]"),
     ("claim-mismatch", ALDER, "90 days", "19 days"),
-    ("source-missing", ALDER, "raw/terms.md", "raw/gone.md"),
+    ("source-missing", BIRCH, TYPE, TYPE + "sources: [{resource: ../../raw/gone.md}]\n"),
     ("source-missing", BIRCH, "END", "So.^[gone.md:1]"),
     ("source-changed", "raw/terms.md", "90 days", "19 days"),
     ("uncited-claim", ALDER, CLAIM, f"{CLAIM}\nIt owns forty lorries."),
@@ -66,6 +82,8 @@ FAULTS = [
     ("secret", BIRCH, "END", TOKEN),
 ]  # fmt: skip
 NEW_FILES = [
+    ({"wrong-source"},
+     {"raw/other.md": "Other.", ALDER: SOUND[ALDER].replace("raw/terms.md", "raw/other.md")}),
     ({"orphan", "not-in-index"}, {"wiki/entities/fir.md": entity("Fir")}),
     ({"orphan", "missing-index"}, {"wiki/shrubs/box.md": entity("Box")}),
     ({"orphan", "not-in-index", "duplicate-slug"},
@@ -82,6 +100,7 @@ HARMLESS = [
     "`[a](gone.md)` ``[[gone]]`` `[^x]` \\[^y] <!-- [[gone]] -->",
     "```\n[[gone]] [a](gone.md)\n```",
     "m[i][j], [1][2], $[[a]]$, [[1, 2]] and [[1]](https://example.com)\n\n$$\n[[a]]\n$$",
+    "$f[x](y)$ and [^a-z] or [^A-Za-z0-9_]\n\n$$\nE[X](t)\n$$",
     "So.^[terms.md:1] So.^[An inline note.]",
     'Two\n---\n\n## Two\n\n## C++ & `x`\n\n<a id="own"></a>\n\n[a](#two-1) [b](#own) [c](#c--x)',
     "A block. ^one\n\n[[birch#^one]]",
@@ -186,16 +205,30 @@ def test_sarif_and_annotations_place_a_finding_from_the_top_of_the_checkout(tmp_
 
 def test_fix_repairs_what_is_mechanical_once_and_leaves_the_rest(wiki):
     replace(wiki, BIRCH, "END", "[a](Alder.md#old-growth) [b](gone.md)")
-    replace(wiki, BIRCH, "About Birch.", "A pale tree.")
+    replace(wiki, BIRCH, "About Birch.", "About pale Birch.")
     replace(wiki, BIRCH, TYPE, "")
     replace(wiki, ALDER, "[^terms]: Terms", "")
     replace(wiki, LOG, "2026-02-01", "2025-02-01")
     wiki.write({"wiki/entities/ash.md": entity("Ash"), "wiki/low/box.md": entity("Box")})
     first = wiki.json("lint", "--fix", code=1)
     assert [f["message"].split()[0] for f in first["findings"]] == ["wiki/entities/gone.md"]
-    assert "[Ash](ash.md) - About Ash.\n* [Birch](birch.md) - A pale tree." in wiki.read(INDEX)
+    assert "[Ash](ash.md) - About Ash.\n* [Birch](birch.md) - About pale Birch." in wiki.read(INDEX)
     assert wiki.read(LOG) == "# Log\n\n## 2026-01-01\n\n* First.\n\n## 2025-02-01\n\n* Second.\n"
     assert wiki.json("lint", "--fix", code=1) == first | {"fixed": []}
+
+
+@pytest.mark.parametrize("own", ["Ada's favourite.", "About Birch. Ask Ada."])
+def test_fix_leaves_what_a_person_wrote_in_an_index(wiki, own):
+    replace(wiki, INDEX, "About Birch.", own)
+    assert wiki.json("lint", "--fix")["fixed"] == []
+    assert rules(wiki.root) == {"stale-index"}
+
+
+def test_an_index_of_one_entry_is_held_to_the_wikis_habit(wiki):
+    replace(wiki, "wiki/index.md", "* [All]", "* [Low](low/index.md)\n* [All]")
+    index = "# Low\n\n* [Box](box.md) - About a hedge.\n"
+    wiki.write({"wiki/low/index.md": index, "wiki/low/box.md": entity("Box")})
+    assert rules(wiki.root) == {"stale-index"}
 
 
 def test_the_gate_sees_what_a_change_breaks_in_files_it_does_not_touch(tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from wikigate.checks.lint.context import Context
 from wikigate.checks.lint.fields import shown
 from wikigate.checks.lint.rules import Problem
-from wikigate.wiki.claims import Citation, PageClaim, quote_hash
+from wikigate.wiki.claims import FOOTNOTE, Citation, PageClaim, quote_hash
 from wikigate.wiki.page import Page
 
 # A problem, and the claim id and quote hash of each override that would lift it.
@@ -27,6 +27,22 @@ def footnote_problems(page: Page, marks: list[tuple[int, str]]) -> Iterator[Prob
         # A numbered footnote is an aside; OKF keys attributions by name.
         if label in used and label not in ids and not label.isdigit():
             yield "unlisted-source", row, f"no entry of `sources` has the id {label}. Add one."
+
+
+def misattributions(page: Page) -> Iterator[Problem]:
+    """A claim whose footnotes name other sources than the one that its evidence comes from."""
+    layout = page.layout
+    sources = {
+        str(entry.get("id")).casefold(): layout.resolve(page.path, str(entry.get("resource")))
+        for entry in page.sources
+    }
+    for claim in page.claims:
+        named = [sources.get(label.casefold()) or "" for label in FOOTNOTE.findall(claim.marks)]
+        for cited in claim.citations if named and all(map(layout.is_source, named)) else ():
+            source = layout.source_of(cited.evidence)
+            if layout.is_evidence(cited.evidence) and source not in named:
+                message = f"the footnote names {named[0]}, and the evidence is from {source}."
+                yield "wrong-source", claim.row, f"{message} Correct one of them."
 
 
 def uncited_problems(page: Page) -> Iterator[Problem]:

@@ -63,7 +63,7 @@ def inspect_all(paths: Iterable[str], wiki: Context) -> dict[str, Facts]:
 
 
 def _inspect(page: Page, wiki: Context) -> Facts:
-    pointers = pointers_of(page)
+    pointers = pointers_of(page, wiki.policy.relations if wiki.policy else ())
     problems = [*content.encoding_problems(page), *content.contradiction_problems(page)]
     for row, label in references.undefined_references(page) if "][" in page.text else ():
         message = f"the link [{label}] has no definition. Add a line `[{label}]: target`."
@@ -88,6 +88,7 @@ def _page_facts(
     if claims or (author and author[0].startswith("wikigate/")):
         problems += citations.uncited_problems(page)
     if claims:
+        problems += citations.misattributions(page)
         # The claim rules answer for these, and most links of a cited wiki are of this kind.
         rows, is_evidence = {claim.row for claim in claims}, page.layout.is_evidence
         pointers = [p for p in pointers if not (p[0] in rows and is_evidence(p[2]))]

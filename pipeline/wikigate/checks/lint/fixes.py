@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 
 from wikigate.checks.lint.graph import stale_entries
 from wikigate.checks.lint.survey import Survey
@@ -23,14 +24,15 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.references import footnote_marks
 from wikigate.wiki.targets import folded
 
+_LEAST_LIKENESS = 0.6
+
 
 def fixed_texts(survey: Survey, findings: Sequence[Finding]) -> dict[str, str]:
     """The new text of each file that one round of repairs changes."""
-    survey.load(survey.markdown if any(f.rule == "stale-index" for f in findings) else ())
     found: dict[str, set[str]] = defaultdict(set)
     for finding in findings:
         found[finding.rule].add(finding.path)
-    pages: dict[str, Page] = {}
+    pages = {page.path: page for page in (_described(survey) if found["stale-index"] else ())}
     # Those that go by row come before those that add rows.
     for rule, repair in _REPAIRS.items():
         for path in sorted(found[rule]):
@@ -56,11 +58,18 @@ def _respelt(page: Page, survey: Survey) -> str:
     return "\n".join(lines)
 
 
-def _described(page: Page, survey: Survey) -> str:
-    lines = list(page.lines)
-    for row, path in stale_entries(page.path, survey):
-        lines[row] = with_entry_described(lines[row], survey.facts(path).description)
-    return "\n".join(lines)
+def _described(survey: Survey) -> Iterator[Page]:
+    """Only an entry that is an older wording of the description. Any other may be a person's."""
+    survey.load(survey.markdown)
+    for index, stale in stale_entries(survey).items():
+        if page := stale and survey.wiki.page(index):
+            lines = list(page.lines)
+            for row, path, written in stale:
+                description = survey.facts(path).description
+                likeness = SequenceMatcher(None, written.split(), description.split()).ratio()
+                if likeness >= _LEAST_LIKENESS and description not in written:
+                    lines[row] = with_entry_described(lines[row], description)
+            yield Page(index, "\n".join(lines), survey.layout)
 
 
 def _typed(page: Page, survey: Survey) -> str:
@@ -88,7 +97,6 @@ def _with_footnotes(page: Page, survey: Survey) -> str:
 
 _REPAIRS: dict[str, Callable[[Page, Survey], str]] = {
     "broken-link": _respelt,
-    "stale-index": _described,
     "missing-type": _typed,
     "undefined-footnote": _with_footnotes,
     "log-order": lambda page, _: newest_first(page),

@@ -54,8 +54,8 @@ def whole_wiki_problems(survey: Survey) -> Iterator[Placed]:
     yield from _orphans(survey)
     yield from _shared_names(survey)
     yield from _uncited_pages(survey)
-    for index in survey.markdown:
-        for row, path in stale_entries(index, survey) if survey.known[index].entries else ():
+    for index, stale in stale_entries(survey).items():
+        for row, path, _ in stale:
             message = f"{path} now has another description. Copy it here."
             yield index, ("stale-index", row, message)
 
@@ -96,12 +96,23 @@ def _uncited_pages(survey: Survey) -> Iterator[Placed]:
         yield path, ("uncited-page", 0, "unlike most pages, this one names no source. Add one.")
 
 
-def stale_entries(index: str, survey: Survey) -> list[tuple[int, str]]:
-    """Only where the other entries repeat their pages' descriptions; an index may have its own."""
-    compared = [
-        (row, path, written == facts.description)
-        for row, path, written in survey.facts(index).entries
-        if (facts := survey.known.get(path)) and facts.description
-    ]
-    stale = [(row, path) for row, path, is_same in compared if not is_same]
-    return stale if 2 * len(stale) <= len(compared) else []
+def stale_entries(survey: Survey) -> dict[str, list[tuple[int, str, str]]]:
+    """By index, each one's row, page and text, where the habit is to repeat descriptions.
+
+    An index too short to show a habit is taken to have the wiki's.
+    """
+    sizes, stale = {}, {}
+    for index in (path for path in survey.markdown if survey.known[path].entries):
+        compared = [
+            (entry, facts.description)
+            for entry in survey.known[index].entries
+            if (facts := survey.known.get(entry[1])) and facts.description
+        ]
+        sizes[index] = len(compared)
+        stale[index] = [entry for entry, description in compared if entry[2] != description]
+    is_habit = 2 * sum(map(len, stale.values())) <= sum(sizes.values())
+    return {
+        index: entries
+        for index, entries in stale.items()
+        if 2 * len(entries) <= sizes[index] or (is_habit and sizes[index] < _FEWEST_PAGES)
+    }

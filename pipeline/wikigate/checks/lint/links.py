@@ -51,7 +51,10 @@ def _dead_end(origin: str, pointer: Pointer, survey: Survey) -> Problem | None:
         message = f"no source is named {shown(target)}. Restore it, or correct the citation."
         return ("source-missing", row, message) if snapshot.exists(layout.sources) else None
     if path.startswith("..") and not (layout.is_source(path) and snapshot.exists(layout.sources)):
-        return None
+        # Where the folder is absent too, the wiki may have been taken out of its surroundings.
+        is_judged = kind == "link" and snapshot.exists(posixpath.dirname(path))
+        message = f"{path} is outside the wiki, and does not exist. Correct or remove the link."
+        return ("outside-link", row, message) if is_judged else None
     if layout.is_source(path):
         return "source-missing", row, f"{path} is gone. Run `wikigate ingest` to follow it."
     if layout.is_evidence(path):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from wikigate.checks.lint.fields import row_of
 from wikigate.wiki import references
-from wikigate.wiki.page import Link, Page
+from wikigate.wiki.page import SUCCESSOR_KEY, Link, Page
 
 Kind = Literal["link", "wikilink", "field", "citation"]
 # The row, the kind, the target, and its anchor or last cited line. A link's target is a path from
@@ -18,12 +18,14 @@ Pointer = tuple[int, Kind, str, str]
 _FILE_PATH = re.compile(
     r"(?:\.{0,2}/[^:]*|[^\s:./]+/[^\s:]*)\.[A-Za-z]\w{0,4}|[^\s:/]+\.(?:md|pdf|txt|sql|py)"
 )
-_PATH_FIELDS = ("resource", "sources", "computation", "executor", "attester")
+_PATH_FIELDS = ("resource", "sources", "computation", "executor", "attester", SUCCESSOR_KEY)
 _PLACEHOLDERS = ("{{", "{%", "${")
 
 
-def pointers_of(page: Page) -> list[Pointer]:
+def pointers_of(page: Page, relations: tuple[str, ...]) -> list[Pointer]:
     text, links = page.text, page.links
+    if formulas := references.formulas(page):
+        links = [link for link in links if link not in formulas]
     # A search for one character is far quicker than for two, and mostly settles it.
     if "<" in text and ("<a " in text or "<img " in text):
         links = links + references.html_links(page)
@@ -39,7 +41,7 @@ def pointers_of(page: Page) -> list[Pointer]:
     if "^" in text and "^[" in text:
         cited = references.file_citations(page)
         found += [(row, "citation", name, str(last)) for row, name, last in cited]
-    for key in _PATH_FIELDS:
+    for key in _PATH_FIELDS + relations:
         for value in page.values(key) if key in page.fields else ():
             if pointer := _field_pointer(page, key, value):
                 found.append(pointer)

@@ -15,6 +15,7 @@ class Policy(NamedTuple):
     tags: tuple[str, ...]
     page_words: int | None
     severities: dict[str, Level]
+    relations: tuple[str, ...]
 
     @classmethod
     def of(cls, contract: "Contract") -> "Policy":
@@ -22,4 +23,5 @@ class Policy(NamedTuple):
             name.casefold(): (name, str(kind.role), kind.folder, kind.required)
             for name, kind in contract.page_types.items()
         }
-        return cls(types, contract.tags, contract.limits.page_words, dict(contract.lint))
+        words, relations = contract.limits.page_words, tuple(contract.relations)
+        return cls(types, contract.tags, words, dict(contract.lint), relations)
