@@ -224,7 +224,9 @@ class Filing:
             page = with_items(page, "aliases", self._draft.free_aliases(new, page.path))
         page = with_items(page, "tags", [tag for tag in plan.tags if tag not in page.texts("tags")])
         page = with_field(page, "generated", self._stamp)
-        if not any(entry.get("id") == label for entry in page.sources):
+        # A list of plain names is the wiki's own habit, which an OKF entry would break.
+        is_okf = page.sources or not any(page.values("sources"))
+        if is_okf and not any(entry.get("id") == label for entry in page.sources):
             entry = self._source_entry(label, resource, self._summary.title)
             page = with_items(page, "sources", [entry])
         return page

@@ -97,7 +97,10 @@ def _with_references_updated(
 ) -> Page:
     """The source's entry in the frontmatter and its footnote: renamed, or gone once unused."""
     entry = before.source_entry(source)
-    label = str((entry or {}).get("id", "")).casefold()
+    evidence = before.layout.evidence_of(source)
+    # An adopted page may have no entry, and then its claims tell the label.
+    cited = (c.label for claim in before.claims for c in claim.citations if c.evidence == evidence)
+    label = str(entry.get("id", "") if entry else next(cited, "")).casefold()
     row = page.footnotes.get(label)
     body = (line for at, line in page.prose.items() if at != row)
     in_use = label in {found.casefold() for line in body for found in FOOTNOTE.findall(line)}

@@ -15,7 +15,8 @@ CARRIER = (
 )
 KARPATHY = {
     "sources/old.md": MEMO,
-    "wiki/northwind-freight.md": "---\ntype: entity\nstatus: active\n---\n" + CARRIER,
+    "wiki/northwind-freight.md": "---\ntype: entity\nstatus: active\nsources: [old.md]\n---\n"
+    + CARRIER,
     "wiki/notice.md": "---\ntype: concept\n---\nSee [[northwind-freight]].\n",
     "wiki/index.md": "# Index\n\n## Entities\n- [[northwind-freight]] — a carrier\n\n"
     "## Concepts\n- [[notice]] — a term\n",
@@ -73,6 +74,12 @@ def test_a_change_adds_to_an_adopted_wiki_in_its_style(tmp_path, files, carrier,
         assert re.search(pattern, team.read(path)), team.read(path)
     assert ("broken-link", carrier) in debt
     assert {(f["rule"], f["path"]) for f in findings(team.root)} <= debt
+
+    team.ingest_and_merge({source: None}, "--model", "offline")
+    assert (
+        team.read(carrier).partition("# North")[2].strip()
+        == CARRIER.removeprefix("# North").strip()
+    )
 
 
 def fitted(tmp_path, files):
