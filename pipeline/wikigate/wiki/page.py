@@ -18,6 +18,7 @@ FOOTNOTE_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
 _FRONTMATTER_END = re.compile(r"\n---[^\S\n]*+$", re.MULTILINE)
 _STRUCTURE = frozenset({"Link", "Image", "CodeBlock", "HtmlBlock"})
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_LOCAL_TARGET = re.compile(r"\](?:\((?!https?://)|:)")
 DISPUTE_OPENING = ("> [!WARNING]", "> Sources disagree.")
 SETTLED_OPENING = ("> [!NOTE]", "> Sources disagreed; a reviewer chose between them.")
 DISPUTE_ITEM = "> - "
@@ -67,7 +68,7 @@ class Page:
         end = _FRONTMATTER_END.search(self.text)
         return self.text.count("\n", 0, end.end()) + 1 if end else 0
 
-    @property
+    @cached_property
     def body(self) -> str:
         return _encodable("\n".join(self.lines[self.body_start :])).removeprefix("\ufeff")
 
@@ -171,6 +172,11 @@ class Page:
     @property
     def links(self) -> list[Link]:
         return self._structure[1]
+
+    @property
+    def local_links(self) -> list[Link]:
+        """At least those that lead to files. A page that can have none is not parsed."""
+        return self.links if _LOCAL_TARGET.search(self.text) else []
 
     @cached_property
     def html(self) -> list[tuple[int, str]]:
@@ -289,20 +295,24 @@ def _thinned(body: str) -> str:
     Each table cell and emphasis is an event, so this spares the parser most of its work. A block
     before an indented one stays, since it decides whether that is code or part of a list.
     """
-    blocks, is_before_margin, is_before_thinned = body.split("\n\n"), False, False
+    blocks, is_before_margin, next_thinned = body.split("\n\n"), False, 0
+    # Without any HTML, a ">" can only open a quotation.
+    has_html = "<" in body
     for position in range(len(blocks) - 1, -1, -1):
-        block = blocks[position].lstrip("\n")
+        if not (block := blocks[position].lstrip("\n")):
+            continue
         is_at_margin = block[:1] > " "
         is_thinned = is_at_margin and is_before_margin and not (
-            "[" in block or "<" in block or ">" in block or "\t" in block or "    " in block
+            "[" in block or (has_html and ("<" in block or ">" in block))
+            or "\t" in block or "    " in block
             or ("`" in block and "```" in block) or ("~" in block and "~~~" in block)
         )  # fmt: skip
         if is_thinned:
             blocks[position] = blocks[position].removesuffix(block) + "x" + "\n" * block.count("\n")
-            if is_before_thinned:
+            if next_thinned:
                 # The first word of a run closes whatever was open, and the rest can go.
-                blocks[position + 1] = blocks[position + 1].replace("x", "")
-        is_before_margin, is_before_thinned = is_at_margin, is_thinned
+                blocks[next_thinned] = blocks[next_thinned].replace("x", "")
+        is_before_margin, next_thinned = is_at_margin, position if is_thinned else 0
     return "\n\n".join(blocks)
 
 

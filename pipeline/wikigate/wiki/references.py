@@ -51,7 +51,7 @@ def formulas(page: Page) -> set[Link]:
     """What the parser takes for a link in mathematics, such as `$f[x](y)$`."""
     doubted = {
         link
-        for link in (page.links if "$" in page.text else ())
+        for link in (page.local_links if "$" in page.text else ())
         if not _FILE_LIKE.search(link.target) and f"]({link.target}" in page.prose.get(link.row, "")
     }
     spoken = dict(_spoken(page, "](")) if doubted else {}

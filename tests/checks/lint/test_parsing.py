@@ -75,6 +75,16 @@ def test_thinning_a_page_moves_no_link_and_no_code():
         assert structure(text) == whole, repr(text)
 
 
+def test_a_page_is_left_unparsed_only_if_it_links_to_no_file():
+    skipped = 0
+    for text in texts([*MARKDOWN, "[a](https://b.example)", "<ada@b.example>", "(", ")"], 3000, 12):
+        page = Page("a.md", text, Layout("", "raw"))
+        if page.links and not page.local_links:
+            skipped += 1
+            assert page.linked_paths == set(), repr(text)
+    assert skipped > 100
+
+
 def test_the_quick_screen_passes_every_secret():
     starts = [
         "sk-", "sk-ant-", "ghp_", "glpat-", "AKIA", "AIza", "ya29.", "xoxb-1", "hf_", "npm_", "SG.",

@@ -23,7 +23,7 @@ _PLACEHOLDERS = ("{{", "{%", "${")
 
 
 def pointers_of(page: Page, relations: tuple[str, ...]) -> list[Pointer]:
-    text, links = page.text, page.links
+    text, links = page.text, page.local_links
     if formulas := references.formulas(page):
         links = [link for link in links if link not in formulas]
     # A search for one character is far quicker than for two, and mostly settles it.
