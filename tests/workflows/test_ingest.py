@@ -251,3 +251,14 @@ def test_a_damaged_cache_changes_nothing(team, model, tmp_path):
     cache.write_bytes(b"not a database" * 100)
     team.ingest_and_merge({"raw/memo.md": MEMO})
     assert "Sources disagree" in team.read(NORTHWIND)
+
+
+def test_one_dense_part_becomes_several_changes_and_loses_no_claim(team, model):
+    team.set_contract(limits={"claims": 8})
+    team.commit({"raw/routes.md": long_source(20)})
+    changes = team.json("ingest")["changes"]
+    assert len(model.asked("plan")) == 1 and len(changes) > 2
+    for change in changes:
+        team.run("merge", change["branch"])
+    assert "".join(team.pages().values()).count(" pallets on route ") == 20
+    assert team.states() == {"raw/routes.md": "ingested"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wikigate.changes.plan import CheckedPlan
+from wikigate.changes.plan import CheckedClaim, CheckedPlan
 from wikigate.changes.record import Usage
 from wikigate.contract.model import Contract
 from wikigate.planning.citing import refused
@@ -25,7 +25,7 @@ def exceeded_limit(plans: Sequence[CheckedPlan], usage: Usage, contract: Contrac
 
 def grouped(parts: Sequence[PlannedPart], contract: Contract) -> list[PlannedPart]:
     groups: list[PlannedPart] = []
-    for part in parts:
+    for part in (piece for whole in parts for piece in _within_limits(whole, contract)):
         if groups:
             last = groups[-1]
             plan = joined(last.plan, part.plan, summary_type=contract.summary_type)
@@ -38,8 +38,27 @@ def grouped(parts: Sequence[PlannedPart], contract: Contract) -> list[PlannedPar
     return groups
 
 
+def _within_limits(part: PlannedPart, contract: Contract) -> list[PlannedPart]:
+    """A part with more claims or pages than one change may hold is divided by its lines."""
+    if len(part.numbers) < 2 or not exceeded_limit([part.plan], Usage(), contract):
+        return [part]
+    middle = len(part.numbers) // 2
+
+    def is_late(claim: CheckedClaim) -> bool:
+        return min(claim.lines, default=0) >= part.numbers[middle]
+
+    early = part.plan.with_claims(lambda _, claim: None if is_late(claim) else claim)
+    late = part.plan.with_claims(lambda _, claim: claim if is_late(claim) else None)
+    late = late.model_copy(update={"questions": (), "left_out": ()})
+    halves = (
+        PlannedPart(part.numbers[:middle], early, part.usage),
+        PlannedPart(part.numbers[middle:], late, Usage()),
+    )
+    return [piece for half in halves for piece in _within_limits(half, contract)]
+
+
 def _trimmed(plan: CheckedPlan, contract: Contract) -> CheckedPlan:
-    """A single part over the limits keeps its first claims; the review lists the others."""
+    """A single line over the limits keeps its first claims; the review lists the others."""
     limits, pages = contract.limits, []
     claims_left, pages_left = limits.claims, limits.pages
     reason = f"one change may add {limits.claims} claims to {limits.pages} pages, and it is full"

@@ -17,6 +17,7 @@ from wikigate.sources.evidence import Evidence
 
 # Some endpoints allow a schema 100 properties, and each claim takes one.
 _CLAIMS_PER_CALL = 90
+_TOKENS_PER_RULING = 90
 _FINDING = object_of(
     claim=NUMBER, relation=one_of(["none", "repeats", "contradicts"]), existing=NUMBER, reason=TEXT
 )
@@ -115,4 +116,5 @@ def _judge_batch(
             rulings[case] = Ruling(reply.support[position], reason, finding.relation, other)
         return rulings
 
-    return model.ask(INSTRUCTIONS, "\n".join(lines), _schema(len(cases)), read, meter)
+    most = _TOKENS_PER_RULING * (len(cases) + 2)
+    return model.ask(INSTRUCTIONS, "\n".join(lines), _schema(len(cases)), read, meter, most)

@@ -100,8 +100,13 @@ class Model:
         schema: dict[str, Any],
         read: Callable[[Any], Answer],
         meter: Meter,
+        reply_tokens: int = 0,
     ) -> Answer:
-        """`read` raises ValueError for an invalid reply, which goes back with the error."""
+        """`read` raises ValueError for an invalid reply, which goes back with the error.
+
+        `reply_tokens` is the most that a sound reply could take, if that is known.
+        """
+        cap = self._output_cap(reply_tokens or _REPLY_FRAME_TOKENS + 3 * estimate_tokens(question))
         opening = [
             {"role": "system", "content": instructions},
             {"role": "user", "content": question},
@@ -114,7 +119,7 @@ class Model:
                 meter.add(*kept["spent"])
                 return answer
         for _ in range(ATTEMPTS):
-            reply = self._complete(messages, schema, meter)
+            reply = self._complete(messages, schema, meter, cap)
             if not reply:
                 messages, problem = opening, "it was empty"
                 continue
@@ -139,18 +144,17 @@ class Model:
         )
 
     def _complete(
-        self, messages: list[Message], schema: dict[str, Any], meter: Meter, capped: bool = True
+        self, messages: list[Message], schema: dict[str, Any], meter: Meter, cap: dict[str, int]
     ) -> str:
         sent = "".join(message["content"] for message in messages)
         meter.require(estimate_tokens(sent))
         started = time.monotonic()
-        cap = self._output_cap(messages[1]["content"]) if capped else {}
         try:
             completion = self._request(messages, schema, cap)
         except UsageError as error:
             if not cap or "max_tokens" not in str(error):
                 raise
-            return self._complete(messages, schema, meter, capped=False)
+            return self._complete(messages, schema, meter, cap={})
         choices, usage = getattr(completion, "choices", None), getattr(completion, "usage", None)
         if not choices or choices[0].message is None:
             raise ServiceError(
@@ -174,7 +178,7 @@ class Model:
             message, "reasoning_content", None
         )
         if reason == "length" and cap and (thoughts or "<think>" in (message.content or "")):
-            return self._complete(messages, schema, meter, capped=False)
+            return self._complete(messages, schema, meter, cap={})
         if reason == "length":
             raise TooLongError(
                 f"The reply of {self.name} was cut off. Lower WIKIGATE_PART_TOKENS so that it is "
@@ -185,12 +189,12 @@ class Model:
             raise BadReplyError(f"{self.name} refused: {why}. Check the source, or use --model.")
         return reply
 
-    def _output_cap(self, question: str) -> dict[str, int]:
+    def _output_cap(self, tokens: int) -> dict[str, int]:
         """A small model can repeat itself for an hour, and a self-hosted server lets it."""
         is_chosen = not self.options.keys().isdisjoint({"max_tokens", "max_completion_tokens"})
         if is_chosen or self.endpoint.startswith("https:"):
             return {}
-        return {"max_tokens": _REPLY_FRAME_TOKENS + 3 * estimate_tokens(question)}
+        return {"max_tokens": tokens}
 
     def _request(self, messages: Any, schema: dict[str, Any], cap: dict[str, int]) -> Any:
         shape: Any = {"name": schema["title"], "strict": True, "schema": schema}
