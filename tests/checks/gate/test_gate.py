@@ -66,6 +66,7 @@ def errors_after(team, branch, edits):
         ("uncited", (NORTHWIND, r"\[¶\](?=\(../.evidence/fleet)", "[but is shut]")),
         ("uncited", (NORTHWIND, r"\[Fleet\]", "[It is shut]")),
         ("uncited", ("wiki/entities/index.md", r"\Z", "\nNorthwind Freight is shut.\n")),
+        ("uncited", ("wiki/entities/index.md", r"\Z", "\n<!-- It is shut. -->\n")),
         ("markup", (NORTHWIND, "owns 40", "~~owns~~ 40")),
         ("markup", (NORTHWIND, "owns 40", "<span hidden>owns</span> 40")),
         ("markup", (NORTHWIND, "owns 40", "[owns](https://example.com) 40")),

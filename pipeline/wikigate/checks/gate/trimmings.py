@@ -98,6 +98,6 @@ def _index_lines(diff: Diff) -> Iterator[Finding]:
         old, new = diff.before.page(path), diff.after.page(path)
         known = set(old.lines if old else ())
         for row, line in enumerate(new.lines if new else ()):
-            if line not in known and _words(plain(line)) - allowed:
+            if line not in known and _words(plain(line.replace("<", " "))) - allowed:
                 message = "an index line repeats a page's title and description, and no more."
                 yield error("uncited", path, f"{message} Remove the rest.", row)
