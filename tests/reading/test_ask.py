@@ -114,3 +114,22 @@ def test_a_models_sentences_are_checked_and_cannot_hide_a_side(written, team, mo
     assert len(model.requests) == calls
     model.queued["answer"] = [Reply('{"sentences": [', finish_reason="length")]
     assert "cut off" in team.run("ask", DELIVERIES, code=3).err
+
+
+@pytest.mark.parametrize(
+    "invented",
+    [
+        ON_TIME.replace("deliveries", "frozen deliveries"),
+        f"Bankrupt, {ON_TIME}",
+    ],
+)
+def test_a_model_cannot_slip_in_a_word_of_its_own(written, invented):
+    assert written(DELIVERIES, "98.5", invented)["answer"] == f"{ON_TIME} [1]"
+
+
+def test_a_model_that_declines_the_whole_question_is_not_overruled_by_its_asides(team, model):
+    fill(team)
+    for question, code in {"Who founded Northwind Freight?": 1, DELIVERIES: 0}.items():
+        sentences = [{"text": ON_TIME, "lines": []}]
+        model.queued["answer"] = [{"sentences": sentences, "not_covered": [question]}]
+        assert team.json("ask", question, code=code)["found"] == (code == 0)

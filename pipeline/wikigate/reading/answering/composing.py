@@ -51,8 +51,9 @@ def compose_answer(
     wikis: Sequence[OpenWiki], question: str, embeddings: str | None, model: Model
 ) -> Reply:
     """When no page bears on the question, the model is not asked."""
-    found = (candidate.statement for candidate in candidates(wikis, question, embeddings))
-    notes = list(islice((note for note in found if not note.is_instruction), _NOTES))
+    found = candidates(wikis, question, embeddings)
+    best = list(islice((one for one in found if not one.statement.is_instruction), _NOTES))
+    notes = [one.statement for one in best]
     if not notes:
         return Reply()
     shown = [f"[{number}] {_shown(note)}" for number, note in enumerate(notes, 1)]
@@ -80,6 +81,10 @@ def compose_answer(
     for part in map(tidy, written.not_covered):
         if words := content_words(part):
             reply.not_covered.append(part if words <= asked else question)
+            if words == asked:
+                # The model has declined and answered at once. The question's words settle it.
+                fit = {one.statement for one in best if one.is_fit}
+                reply.sentences = [one for one in reply.sentences if fit & set(one.statements)]
     return reply
 
 
@@ -93,20 +98,33 @@ def _shown(note: Statement) -> str:
     return f"{_label(note)}{note.text}{behind}"
 
 
+def _said(notes: Sequence[Statement]) -> list[str]:
+    return [text for note in notes for text in (note.text, *(q.text for q in note.citation.quotes))]
+
+
+def _with_labels(notes: Sequence[Statement]) -> list[str]:
+    return [*_said(notes), *(label for note in notes for label in (note.page.title, note.section))]
+
+
 def _is_supported(text: str, notes: Sequence[Statement]) -> bool:
-    said = [t for note in notes for t in (note.text, *(q.text for q in note.citation.quotes))]
-    lines = [*said, *(label for note in notes for label in (note.page.title, note.section))]
-    return check_claim(text, lines, range(1, len(said) + 1)).status == "supported"
+    cited = range(1, len(_said(notes)) + 1)
+    return check_claim(text, _with_labels(notes), cited).status == "supported"
+
+
+def _adds_no_word(text: str, notes: Sequence[Statement]) -> bool:
+    """The rules let a word or two of paraphrase pass, and here no judge follows them."""
+    return content_words(text) <= content_words("\n".join(_with_labels(notes)))
 
 
 def _checked(text: str, cited: list[Statement], notes: list[Statement]) -> list[Drafted]:
     """The sentence with the notes that support it, or else the wiki's own wording of it."""
-    for support in [*([note] for note in cited), cited, *([note] for note in notes)]:
-        if support and _is_supported(text, support) and _is_whole(text):
-            return [Drafted(text, tuple(support))]
+    supports = [*([note] for note in cited), cited, *([note] for note in notes)]
+    holding = [one for one in supports if one and _is_whole(text) and _is_supported(text, one)]
+    if support := next((one for one in holding if _adds_no_word(text, one)), None):
+        return [Drafted(text, tuple(support))]
     words = content_words(text)
     meant = (note for note in cited if len(words & content_words(note.text)) * 3 > len(words) * 2)
-    return [Drafted(note.text, (note,)) for note in meant]
+    return [Drafted(note.text, (note,)) for note in (holding[0] if holding else meant)]
 
 
 def _is_whole(text: str) -> bool:

@@ -10,7 +10,6 @@ from wikigate.reading.library import OpenWiki
 _PARTS = re.compile(
     r"(?<=[?？])\s*|,? and (?=(?:wh(?:at|o|en|ere|ich|y)|how) (?:\w+ ){2})", re.IGNORECASE
 )
-_ENOUGH_COVER = 0.4
 _NEARLY_AS_GOOD = 0.9
 _MOST_SENTENCES = 3
 _MOST_PARTS = 8
@@ -38,7 +37,6 @@ def _chosen(found: list[Candidate]) -> list[Candidate]:
             or (statement.cited_lines and statement.cited_lines <= other.statement.cited_lines)
             for other in chosen
         )
-        is_fit = candidate.is_on_topic and candidate.cover >= _ENOUGH_COVER
-        if is_fit and not is_repeat and not statement.is_instruction:
+        if candidate.is_fit and not is_repeat and not statement.is_instruction:
             chosen.append(candidate)
     return chosen

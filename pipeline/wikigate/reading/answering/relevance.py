@@ -14,6 +14,7 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.terms import words_of
 
 _PAGES = 6
+_ENOUGH_COVER = 0.4
 # In a small wiki, how many pages hold a word says little about its rarity.
 _IMAGINED_PAGES = 50
 _KIND_OF_ANSWER = re.compile(
@@ -43,6 +44,11 @@ class Candidate:
     score: float
     cover: float
     is_on_topic: bool
+
+    @property
+    def is_fit(self) -> bool:
+        """Whether it could stand as the answer, going by words alone."""
+        return self.is_on_topic and self.cover >= _ENOUGH_COVER
 
 
 def candidates(wikis: Sequence[OpenWiki], question: str, embeddings: str | None) -> list[Candidate]:
