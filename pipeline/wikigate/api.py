@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikigate.errors import RefusedError, UsageError
+from wikigate.reading.folders import ReadFolder
 from wikigate.reading.library import Address
 from wikigate.reading.reader import Reader
 
@@ -45,12 +46,14 @@ class Wiki(Reader):
         return result.changes[0]
 
     def _findings(self, address: Address) -> "builtins.list[Finding]":
-        # A folder gets the command's own incremental lint.
         from wikigate.workflows.linting import lint_place, locate
 
-        if address.ref is not None:
-            return super()._findings(address)
-        return lint_place(locate(Path(address.location))).findings
+        # The command's own lint is incremental, but follows links to files that are not the wiki's.
+        if address.ref is None:
+            place = locate(Path(address.location))
+            if not ReadFolder(place.root).has_links(place.layout.wiki):
+                return lint_place(place).findings
+        return super()._findings(address)
 
     def _repository_folder(self) -> Path:
         address, *others = self.addresses

@@ -106,3 +106,16 @@ def test_python_lints_and_proposes_once(team):
 def test_every_command_in_the_skill_exists():
     commands = re.findall(r"`wikigate ([^`]+)`", wikigate("skill").out)
     assert len({parser().parse_args(shlex.split(one)).command for one in commands}) > 4
+
+
+def test_a_name_that_is_not_unicode_fails_no_tool(tmp_path):
+    pages = {os.fsdecode(b"\xff/a.md"): "[Gone](gone.md)"}
+    server = reading_server(Wiki.open(bundle(tmp_path, pages)))
+
+    async def session():
+        async with Client(server) as client:
+            calls = {"lint": {}, "read": {"path": "a.md"}}
+            return [(await client.call_tool(*call)).structured_content for call in calls.items()]
+
+    linted, read = asyncio.run(session())
+    assert read["path"] == "?/a.md" and "?/a.md" in {one["path"] for one in linted["findings"]}

@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from platformdirs import user_cache_path
 
 from tests.support.reading import bundle, note
 from tests.support.team import NORTHWIND, Team, wikigate
@@ -123,3 +124,58 @@ def test_a_damaged_or_deleted_cache_changes_nothing(tmp_path):
     assert wiki.search("kettle") == hits != []
     shutil.rmtree(cache)
     assert wiki.search("kettle") == hits
+
+
+@pytest.mark.parametrize("target", [".env", "private.md", "raw/a.md", "wiki/.hidden.md"])
+def test_a_link_shows_no_other_file_of_the_repository(team, target):
+    team.write({target: note("[Kettle](kettle.md)"), NORTHWIND: note("Carries freight.")})
+    (team.root / "wiki/.evidence").mkdir(exist_ok=True)
+    links = {
+        "link.md": target,
+        ".evidence/link.txt": target,
+        ".evidence/top": "",
+        "b.md": NORTHWIND,
+    }
+    for link, to in links.items():
+        (team.root / "wiki" / link).symlink_to(team.root / to)
+    wiki = Wiki.open(team.root)
+    for name in ("link.md", "raw/link", f".evidence/top/{target}"):
+        with pytest.raises(NotFoundError):
+            wiki.get(name)
+    assert wiki.search("kettle", evidence=True) == []
+    assert "kettle" not in str(wiki.lint()).lower()
+    assert "freight" in wiki.get("b.md").text
+
+
+def test_the_wikis_folder_may_be_a_link_within_the_repository(tmp_path):
+    bundle(tmp_path, {"notes/sub/a.md": "kettle"})
+    (tmp_path / "wiki").symlink_to("notes")
+    assert paths(Wiki.open(tmp_path)) == ["wiki/sub/a.md"]
+
+
+def test_a_sharp_sign_is_part_of_a_name(tmp_path):
+    wiki = Wiki.open(bundle(tmp_path, {"c.md": "# C\n\n## Early years\n"}))
+    assert wiki.get("C#early-years").path == wiki.get("C#Early years").path == "c.md"
+    with pytest.raises(NotFoundError):
+        wiki.get("C#")
+
+
+@pytest.mark.parametrize("damaged", ["config", "objects/pack/*", "refs/read"])
+def test_a_damaged_mirror_is_fetched_afresh(team, damaged):
+    team.commit({NORTHWIND: note("Carries freight.")})
+    wiki = Wiki.open(team.root.as_uri())
+    files = list(user_cache_path("wikigate").glob(f"mirrors/*/{damaged}"))
+    assert files
+    for file in files:
+        file.unlink()
+        file.write_text("[[[")
+    assert paths(wiki) == paths(Wiki.open(team.root.as_uri())) == [NORTHWIND]
+
+
+@pytest.mark.parametrize("top", [".", "/", "./"])
+def test_the_top_folder_holds_every_page_and_the_root_index(team, tmp_path, top):
+    team.write({NORTHWIND: note("Carries freight.")})
+    bare = bundle(tmp_path / "bare", {"index.md": "# All", "a/b.md": "# B"})
+    for root, index in {team.root: "wiki/index.md", bare: "index.md"}.items():
+        wiki = Wiki.open(root)
+        assert len(wiki.list(folder=top)) == 1 and wiki.get(top).path == index

@@ -1,7 +1,7 @@
 """The tools that only read. This module cannot reach the code that writes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from inspect import cleandoc
 from typing import Annotated, Any, Literal
@@ -122,14 +122,27 @@ class _Tools:
         return Findings(found[:limit], len(errors_in(found)), len(found))
 
 
+def _as_unicode(value: Any) -> Any:
+    """A file name or YAML escape that is not Unicode cannot be sent, and would fail the call."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    if type(value) in (list, tuple):
+        return type(value)(map(_as_unicode, value))
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(
+            value, **{f.name: _as_unicode(getattr(value, f.name)) for f in fields(value)}
+        )
+    return value
+
+
 def add_tool(server: MCPServer, tool: Callable[..., Any], annotations: ToolAnnotations) -> None:
     @wraps(tool)
     def explained(**arguments: Any) -> Any:
         try:
-            return tool(**arguments)
+            return _as_unicode(tool(**arguments))
         except WikigateError as error:
             # The SDK hides the text of every other exception.
-            raise ToolError(str(error)) from None
+            raise ToolError(_as_unicode(str(error))) from None
 
     server.add_tool(explained, description=cleandoc(tool.__doc__ or ""), annotations=annotations)
 

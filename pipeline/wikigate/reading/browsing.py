@@ -62,7 +62,7 @@ def topics(wiki: OpenWiki, filters: Filters | None = None, folder: str = "") -> 
     """By path, without deprecated pages."""
     condition, values = allowed((filters or Filters()).keys())
     rows = wiki.catalog.rows(f"SELECT info FROM pages WHERE {condition} ORDER BY path", values)
-    inside = tuple(f"{path}/" for path in _spellings(wiki, folder)) if folder else ("",)
+    inside = tuple(posixpath.join(path, "") for path in _spellings(wiki, folder))
     pages = (PageInfo.loads(info) for (info,) in rows)
     return [Topic.of(wiki, page) for page in pages if page.path.startswith(inside)]
 
@@ -74,7 +74,9 @@ def find(wikis: Sequence[OpenWiki], name: str) -> tuple[OpenWiki, str, range | N
     readings = [(wikis, name), ([wiki for wiki in wikis if wiki.name == prefix], rest)]
     for among, wanted in readings:
         ranged = re.fullmatch(_LINES, wanted)
-        tries: list[tuple[str, range | None]] = [(wanted, None), (wanted.partition("#")[0], None)]
+        # The sign in C# starts no fragment.
+        unanchored = re.sub(r"#[^#\s][^#]*\Z", "", wanted)
+        tries: list[tuple[str, range | None]] = [(wanted, None), (unanchored, None)]
         if ranged:
             tries.insert(1, (ranged[1], range(int(ranged[2]), int(ranged[3] or ranged[2]) + 1)))
         for text, lines in tries:
@@ -145,7 +147,8 @@ def _paths_named(wiki: OpenWiki, name: str) -> list[str]:
     return (
         existing(paths + [f"{path}.md" for path in paths])
         or (titled() if name else [])
-        or existing([f"{path}/index.md" for path in paths] + [layout.evidence_of(inside)])
+        or existing([posixpath.join(path, "index.md") for path in paths])
+        or existing([layout.evidence_of(inside)])
         or sorted(with_file_name())
     )
 

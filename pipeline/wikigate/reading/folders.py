@@ -1,23 +1,28 @@
 """A folder as it was when it was opened for reading."""
 
 import os
+import posixpath
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from wikigate.checks.lint.store import is_settled
-from wikigate.wiki.layout import short_hash
+from wikigate.wiki.layout import Layout, short_hash
 from wikigate.wiki.snapshot import FolderSnapshot
 
 
 class ReadFolder(FolderSnapshot):
-    """Lists each folder once, and reads nothing that a path or a link puts outside the root."""
+    """Lists each folder once, and reads nothing that a path or a link puts outside the root.
 
-    def __init__(self, root: Path) -> None:
+    Given a `layout`, a link in the wiki may lead only to another of its pages or evidence files.
+    """
+
+    def __init__(self, root: Path, layout: Layout | None = None) -> None:
         super().__init__(root)
+        self._layout = layout
         self._listings: dict[str, dict[str, str]] = {}
         self._versions: dict[str, str] = {}
-        self._inside: dict[str, bool] = {}
+        self._resolved: dict[str, str | None] = {}
 
     def files(self, folder: str) -> dict[str, str]:
         if folder not in self._listings:
@@ -39,14 +44,40 @@ class ReadFolder(FolderSnapshot):
 
     def read(self, path: str) -> bytes | None:
         with suppress(OSError, ValueError):
-            is_link = os.path.islink(f"{self.root}/{path}")  # noqa: PTH114
-            if self._is_inside(path if is_link else path.rpartition("/")[0]):
+            if self._is_readable(path):
                 return super().read(path)
         return None
 
-    def _is_inside(self, path: str) -> bool:
-        if path not in self._inside:
-            self._inside[path] = Path(os.path.realpath(f"{self.root}/{path}")).is_relative_to(
-                self.root
+    def has_links(self, folder: str) -> bool:
+        waiting = [f"{self.root}/{folder}"]
+        for parent in waiting:
+            with suppress(OSError), os.scandir(parent) as entries:
+                for entry in entries:
+                    if entry.is_symlink():
+                        return True
+                    if entry.is_dir() and entry.name != ".git":
+                        waiting.append(entry.path)
+        return self._real(folder) != folder
+
+    def _is_readable(self, path: str) -> bool:
+        folder, layout = path.rpartition("/")[0], self._layout
+        is_link = os.path.islink(f"{self.root}/{path}")  # noqa: PTH114
+        if not is_link and self._real(folder) == folder:
+            return True
+        real = self._real(path)
+        if real is None or layout is None or not layout.is_in_wiki(path):
+            return real is not None
+        # The wiki's folder may itself be a link.
+        inner = posixpath.relpath(f"/{real}", f"/{self._real(layout.wiki) or layout.wiki}")
+        target = layout.in_wiki(inner)
+        return layout.is_markdown(target) or layout.is_evidence(target)
+
+    def _real(self, path: str) -> str | None:
+        """Where the path leads, from the root; None if that is outside it."""
+        if path not in self._resolved:
+            real = Path(os.path.realpath(f"{self.root}/{path}"))
+            is_inside = real.is_relative_to(self.root)
+            self._resolved[path] = (
+                "/".join(real.parts[len(self.root.parts) :]) if is_inside else None
             )
-        return self._inside[path]
+        return self._resolved[path]

@@ -109,8 +109,7 @@ def open_wiki(
     if not address.is_url and not os.path.isdir(address.location):  # noqa: PTH112
         raise RefusedError(f"{address.location} is not a folder. Name a wiki's folder or git URL.")
     if address.ref is None:
-        folder = Path(address.location)
-        return _locate(address.name, [(ReadFolder(root), str(root)) for root in _upwards(folder)])
+        return _open_folder(address)
     return _open_commit(address, address.ref, fetch)
 
 
@@ -125,6 +124,13 @@ def addresses_of(specifications: Iterable[str | os.PathLike[str]], start: Path) 
 
 def _upwards(folder: Path) -> list[Path]:
     return [folder, *folder.parents]
+
+
+def _open_folder(address: Address) -> OpenWiki:
+    roots = _upwards(Path(address.location))
+    wiki = _locate(address.name, [(ReadFolder(root), str(root)) for root in roots])
+    folder = ReadFolder(Path(wiki.home), wiki.layout)
+    return replace(wiki, snapshot=folder, catalog=Catalog(folder, wiki.layout, wiki.catalog.cache))
 
 
 def _open_commit(address: Address, ref: str, fetch: bool) -> OpenWiki:

@@ -2,16 +2,20 @@
 
 import os
 import re
+import shutil
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import pygit2
 from platformdirs import user_cache_path
 from pygit2.enums import CredentialType
 
-from wikigate.errors import ServiceError, UsageError
+from wikigate.errors import ServiceError, UsageError, WikigateError
 from wikigate.wiki.layout import short_hash
 
+_GIT_ERRORS = (pygit2.GitError, OSError, KeyError, ValueError)
 _TIMEOUT_MS = 60_000
 _WHOLE_HISTORY = 2_147_483_647
 
@@ -40,17 +44,34 @@ def mirror(url: str, ref: str, fetch: bool) -> tuple[pygit2.Repository, pygit2.C
     """The ref's newest commit; without `fetch`, the one fetched last."""
     shown = without_password(url)
     folder = user_cache_path("wikigate") / "mirrors" / short_hash(shown, ref, length=16)
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    git = pygit2.init_repository(folder, bare=True)
-    if fetch or "refs/read" not in git.references:
+    with suppress(WikigateError, *_GIT_ERRORS):
+        if folder.is_dir():
+            return _mirrored(folder, url, ref, fetch)
+    # A damaged mirror would fail every time. It is kept until a new one has been made.
+    folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        fresh = Path(scratch, "mirror")
         try:
-            git.references.create("refs/read", _fetch(git, url, ref).id, force=True)
-        except (pygit2.GitError, OSError, KeyError, ValueError) as error:
+            _mirrored(fresh, url, ref, fetch=True)[0].free()
+        except _GIT_ERRORS as error:
             raise ServiceError(
                 f"Could not fetch {shown}: {without_password(str(error))}. Check the address. "
                 "A private repository needs GITHUB_TOKEN or an SSH agent."
             ) from None
-    return git, commit_at(git, "refs/read", shown)
+        shutil.rmtree(folder, ignore_errors=True)
+        # Another process may have put its own there meanwhile.
+        with suppress(OSError):
+            fresh.rename(folder)
+    return _mirrored(folder, url, ref, fetch=False)
+
+
+def _mirrored(
+    folder: Path, url: str, ref: str, fetch: bool
+) -> tuple[pygit2.Repository, pygit2.Commit]:
+    git = pygit2.init_repository(folder, bare=True)
+    if fetch or "refs/read" not in git.references:
+        git.references.create("refs/read", _fetch(git, url, ref).id, force=True)
+    return git, commit_at(git, "refs/read", without_password(url))
 
 
 def _fetch(git: pygit2.Repository, url: str, ref: str) -> pygit2.Commit:
