@@ -157,3 +157,10 @@ def test_pictures_footnotes_and_malformed_pages(tmp_path):
 @pytest.mark.parametrize("opening", [">", "- ", "<div></b>"])
 def test_a_page_nested_too_deeply_is_shown_as_it_is_written(tmp_path, opening):
     assert prose(tmp_path, opening * 600 + "a").css_first("pre").text() == opening * 600 + "a"
+
+
+def test_a_remote_picture_deep_in_a_link_keeps_that_link(team):
+    team.write({NORTHWIND: "[**![Badge](http://127.0.0.1:1/b.png)**](http://127.0.0.1:1/)\n"})
+    prose = opened(built(team.root), "wiki/entities/northwind-freight.html").css_first(".prose")
+    links = [(link.attrs["href"], link.text()) for link in prose.css("a")]
+    assert links == [("http://127.0.0.1:1/", "Badge")]

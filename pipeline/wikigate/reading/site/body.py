@@ -35,6 +35,13 @@ def _id(name: str) -> str:
     return ID_PREFIX + re.sub(r"[^\w\- ]", "", name.strip().lower()).replace(" ", "-")
 
 
+def _is_in_link(node: LexborNode) -> bool:
+    around = node.parent
+    while around is not None and around.tag != "a":
+        around = around.parent
+    return around is not None
+
+
 class Renderer:
     """Claims and wikilinks pass through the sanitiser as `<data>` elements with a key.
 
@@ -170,8 +177,7 @@ class Renderer:
             image.attrs["src"] = address
             return
         is_remote, text = _OTHER_SITE.match(target), image.attrs.get("alt") or "picture"
-        is_in_link = image.parent and image.parent.tag == "a"
-        if is_remote and not is_in_link:
+        if is_remote and not _is_in_link(image):
             image.replace_with(self._element("a", text, href=target, rel="noopener noreferrer"))
         else:
             image.replace_with(text)
