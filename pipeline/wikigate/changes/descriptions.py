@@ -5,6 +5,8 @@ RETIRED = "Retired, because its sources were withdrawn."
 
 def neutral_description(title: str) -> str:
     """For a page that was given none, or whose own no longer holds."""
+    if title.endswith(("?", "？")):
+        return f"What the sources answer to: {title}"
     return f"What the sources say about {title}."
 
 

@@ -186,7 +186,7 @@ class Model:
             )
         if message.refusal or reason == "content_filter":
             why = self._safe(message.refusal or "a content filter stopped it")
-            raise BadReplyError(f"{self.name} refused: {why}. Check the source, or use --model.")
+            raise BadReplyError(f"{self.name} refused: {why}. Try another with --model.")
         return reply
 
     def _output_cap(self, tokens: int) -> dict[str, int]:

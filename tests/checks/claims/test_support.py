@@ -325,3 +325,15 @@ def test_a_cell_of_another_row_is_unsupported():
 def test_a_wrong_figure_is_the_only_reason_given():
     check = check_claim("The notice period is 60 days.", LINES, [4])
     assert check.reasons == ("60 days is not in the cited lines, which say 90 days",)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Selby Depot has 14 derelict loading bays.", "doubtful"),
+        ("Selby Depot has 14 loading bays, all unsafe and condemned.", "doubtful"),
+        ("Selby Depot is closed. Selby Depot has 14 loading bays.", "unsupported"),
+    ],
+)
+def test_words_added_to_a_whole_true_sentence_do_not_pass_with_it(text, status):
+    assert check_claim(text, ["Selby Depot has 14 loading bays."], [1]).status == status

@@ -13,6 +13,7 @@ from wikigate.checks.claims.source import Source, source_of
 from wikigate.checks.claims.stance_rules import check_stance
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject, worst
 from wikigate.checks.claims.wording_rules import check_wording, found_in, wording
+from wikigate.sources.sentences import split_sentences
 
 LONGEST_CLAIM = 4_000
 # Terms of the claim times terms of its lines. A long sentence on a full page has a third as many.
@@ -35,7 +36,12 @@ def check_claim(text: str, lines: Sequence[str], cited: Sequence[int]) -> ClaimC
         return reject(f"The claim is longer than {LONGEST_CLAIM:,} characters")
     if len(quote) > _LONGEST_QUOTE:
         return reject(f"The cited lines are longer than {_LONGEST_QUOTE:,} characters")
-    return worst([*check_addresses(text, source), *_check_meaning(text, quote, source)])
+    checks = [*check_addresses(text, source), *_check_meaning(text, quote, source)]
+    # Alone too, or a true sentence would carry a short invented one.
+    sentences = split_sentences(text)
+    for sentence in (one for one in sentences if len(sentences) > 1 and one not in quote):
+        checks += check_wording(read(sentence), read(quote), source)
+    return worst(checks)
 
 
 def _check_citation(text: str, source: Source, numbers: list[int]) -> Iterator[ClaimCheck]:

@@ -75,13 +75,19 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
         return
     foreign = words - found - elsewhere
     adds = _adds_phrase(claim, foreign)
-    if share + credit < _ENOUGH or says_nothing_cited or adds or _only_subject(claim, foreign):
+    # With every cited word used up, further words cannot be another way to say some of them.
+    is_used_up = wording(cited) <= words
+    is_extra = (
+        is_used_up
+        and set(cited.small_words) <= set(claim.small_words)
+        and any(term.key in foreign for term in claim.terms)
+    )
+    is_thin = share + credit < _ENOUGH or says_nothing_cited
+    if is_thin or adds or is_extra or _only_subject(claim, foreign):
         missing = dict.fromkeys(term.text for term in claim.terms if term.key in words - found)
         listed = f": {', '.join(list(missing)[:6])}" if missing else ""
-        # With every cited word used up, the phrase cannot be another way to say some of them.
-        is_invented = adds and wording(cited) <= words
         reason = f"Part of the claim is not in the cited lines{listed}"
-        yield reject(reason) if is_invented else doubt(reason)
+        yield reject(reason) if adds and is_used_up else doubt(reason)
 
 
 def repeats_instruction(unsourced: Set[str], words: Set[str], source: Source) -> bool:
