@@ -34,6 +34,7 @@ def ingest(team, model):
         (3, "Northwind Freight signed a three-year agreement with Halden Foods on 4 May 2026."),
         (5, "Northwind Freight must complete all deliveries on time."),
         (4, "Northwind Freight requires 90 days' notice, which it calls a '"),
+        (4, "Northwind Freight requires 90 days' notice..."),
         (99, "Northwind Freight must complete 98.5% of deliveries on time."),
         (1, "Northwind Freight must complete 98.5% of deliveries on time."),
     ],
@@ -180,3 +181,8 @@ def test_a_wrong_setting_is_named(team, model, status, fix):
     model.default["plan"] = Reply(status=status)
     team.commit({"raw/memo.md": MEMO})
     assert fix in team.run("ingest", code=2).err
+
+
+def test_prose_is_not_copied_as_if_it_were_code(ingest):
+    _, written = ingest(plan(page("Northwind Freight", (4, NOTICE, {"excerpt": [5, 6]}))))
+    assert "```" not in written and "#L4)" in written

@@ -10,6 +10,7 @@ from wikigate.planning.tidying import is_broken_off, tidy
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.sentences import split_sentences
 from wikigate.wiki.claims import quote_hash
+from wikigate.wiki.excerpts import is_table_or_code
 
 MAX_CLAIM_LENGTH = 1000
 
@@ -25,8 +26,10 @@ def in_sentences(claim: Claim, evidence: Evidence) -> list[Claim]:
 
 
 def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
-    """`trim` drops cited lines that the claim does not need."""
+    """`trim` drops cited lines that the claim does not need, and an excerpt of plain prose."""
     excerpt = tuple(filter(evidence.is_citable, sorted(set(claim.excerpt))))[:MAX_EXCERPT_LINES]
+    if trim and not any(is_table_or_code(evidence.text(number)) for number in excerpt):
+        excerpt = ()
     lines = tuple(
         sorted({*sorted(set(claim.lines) - set(excerpt))[: MAX_CITED_LINES + 1], *excerpt})
     )

@@ -1,6 +1,5 @@
 """Asks a model for the plan of one part of a source."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from wikigate.planning.meter import Meter
 from wikigate.planning.model import Model
 from wikigate.planning.shapes import NUMBER, TEXT, Schema, list_of, object_of, one_of, sketch
 from wikigate.sources.evidence import Evidence
+from wikigate.wiki.excerpts import is_table_or_code
 from wikigate.wiki.page import Page
 
 _PAGES_IN_DETAIL = 6
@@ -52,12 +52,11 @@ _EXCERPTS = """\
 "excerpt" holds the line numbers of a table or of code that should be copied under the claim \
 which introduces it; usually none.
 """
-_TABLE_OR_CODE = re.compile(r".+: .* \| .+: |\s+\S|[$>] |.*[;{}]$|[\w.]+ ?[=(]|\w+( \S+)* --?\w")
 
 
 def has_excerpts(evidence: Evidence, numbers: Sequence[int]) -> bool:
     """Prose alone is not offered excerpts, which would cost tokens on every claim."""
-    return any(_TABLE_OR_CODE.match(evidence.text(number)[:300]) for number in numbers)
+    return any(is_table_or_code(evidence.text(number)) for number in numbers)
 
 
 def reply_schema(contract: Contract, excerpts: bool) -> Schema:

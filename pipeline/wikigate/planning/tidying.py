@@ -34,4 +34,5 @@ def tidy(text: str, quote: str = "") -> str:
 
 def is_broken_off(text: str, quote: str) -> bool:
     """Small models end a JSON string at the first quotation mark that they copy."""
-    return bool(_BROKEN_OFF.search(text)) and not quote.endswith(text)
+    is_elided = any(dots in text and dots not in quote for dots in ("...", "…"))
+    return is_elided or (bool(_BROKEN_OFF.search(text)) and not quote.endswith(text))

@@ -129,7 +129,7 @@ class Verifier:
 
     def _description(self, page: PagePlan, claims: list[CheckedClaim], spare_words: int) -> str:
         """It carries no citation, so it may not bring knowledge from elsewhere."""
-        text, title = self._label(page.description, "description"), tidy(page.title)
+        text, title = self._label(page.description, "description", "subject"), tidy(page.title)
         words = content_words(text) - content_words(title)
         filed = content_words(" ".join(claim.text for claim in claims if claim.is_written))
         foreign = words - filed - self._names.words

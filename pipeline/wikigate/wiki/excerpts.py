@@ -8,6 +8,7 @@ from wikigate.wiki.markup import escape, plain
 from wikigate.wiki.page import Page
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_CODE = re.compile(r"\s+\S|[$>] |.*[;{}]$|[\w.]+ ?[=(]|\w.* --?\w")
 _FENCE = re.compile(r"`{3,}")
 
 
@@ -16,6 +17,11 @@ def _cells(line: str) -> dict[str, str]:
     pairs = [cell.partition(": ") for cell in line.split(" | ")]
     cells = {name: value for name, separator, value in pairs if separator and name and value}
     return cells if len(cells) == len(pairs) > 1 else {}
+
+
+def is_table_or_code(line: str) -> bool:
+    """Evidence does not mark either, so this goes by how the line looks."""
+    return bool(_cells(line) or (_CODE.match(line[:300]) and not line.endswith((".", "?", "!"))))
 
 
 def write_excerpt(lines: Sequence[str]) -> list[str]:
