@@ -76,3 +76,11 @@ def test_a_plan_reaches_a_page_by_alias_and_can_dispute_by_text(team):
     )
     assert change["contradictions"][0]["other"]["text"] == on_time
     assert [p["path"] for p in change["pages"]] == [NORTHWIND, "wiki/documents/note.md"]
+
+
+def test_a_claim_that_the_page_has_already_is_named_in_the_review(team):
+    apply_text(team, PLAN.encode())
+    team.run("merge")
+    claim = (3, "Northwind Freight requires 60 days' notice.")
+    change = team.apply("raw/memo.md", page("Northwind Freight", claim))
+    assert "has it already" in change["omissions"][0]["reason"]

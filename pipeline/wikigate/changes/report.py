@@ -133,6 +133,11 @@ def build_report(
         if not claim.is_written
     ]
     omissions = [note for entry in record.sources for note in _omissions(entry)]
+    omissions += [
+        Note(what=f"“{claim.text}”", reason=f"{claim.page} has it already, from this source")
+        for path, claim in placed
+        if all(page.path != path for page in pages)
+    ]
     flags = {
         "contradiction": any(not claim.preferred for claim in contradictions),
         "doubtful": bool(doubtful or doubts),
