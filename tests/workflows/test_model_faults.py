@@ -159,7 +159,7 @@ def test_a_failed_call_writes_nothing_and_the_next_run_makes_up(team, model, fau
     working, model.default[kind] = model.default[kind], FAULTS[fault]
     assert KEY not in team.run("ingest", code=3).err
     assert (team.branches(), team.states()) == ([], {"raw/agreement.md": "pending"})
-    assert len(model.requests) <= 4
+    assert len(model.requests) <= 6
     model.default[kind] = working
     assert len(team.json("ingest")["changes"]) == 1
 
@@ -186,3 +186,10 @@ def test_a_wrong_setting_is_named(team, model, status, fix):
 def test_prose_is_not_copied_as_if_it_were_code(ingest):
     _, written = ingest(plan(page("Northwind Freight", (4, NOTICE, {"excerpt": [5, 6]}))))
     assert "```" not in written and "#L4)" in written
+
+
+def test_a_model_that_runs_on_at_the_smallest_size_is_asked_again(ingest, model):
+    cut_off = Reply(WHOLE[:90], finish_reason="length")
+    model.queued["plan"] += [cut_off] * 3
+    change, _ = ingest(cut_off)
+    assert sum(len(p["claims"]) for p in change["pages"]) == 4

@@ -1,6 +1,7 @@
 """Splits a long source into parts that a model can read whole."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from wikigate.planning.meter import estimate_tokens
@@ -10,6 +11,7 @@ from wikigate.sources.evidence import Evidence
 PART_TOKENS = 5_500
 _LINE_NUMBER_TOKENS = 2
 _HALVINGS = 2
+_LAST_ATTEMPTS = 3
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,10 +38,13 @@ def halving(
     ask: Callable[[Sequence[Item]], Result], items: Sequence[Item], tries: int = _HALVINGS
 ) -> list[Result]:
     """Asks about all the items at once or, if that is too long, about each half."""
-    try:
+    if not tries or len(items) < 2:
+        # A small model that ran on at this size seldom does so every time.
+        for _ in range(_LAST_ATTEMPTS - 1):
+            with suppress(TooLongError):
+                return [ask(items)]
         return [ask(items)]
-    except TooLongError:
-        if not tries or len(items) < 2:
-            raise
+    with suppress(TooLongError):
+        return [ask(items)]
     middle = len(items) // 2
     return halving(ask, items[:middle], tries - 1) + halving(ask, items[middle:], tries - 1)
