@@ -6,6 +6,7 @@ INSTALLED := .venv/installed
 
 demo: $(INSTALLED)
 	$(BIN)/wikigate demo
+	@echo "To have wikigate on your PATH, first run: . $(BIN)/activate"
 
 test: $(INSTALLED)
 	$(BIN)/ruff check
