@@ -13,7 +13,7 @@ from wikigate.cli.output import Output
 from wikigate.cli.proposing import digest
 from wikigate.errors import ServiceError, WikigateError
 from wikigate.phrases import counted
-from wikigate.planning.model import setting
+from wikigate.settings import setting
 from wikigate.workflows.audit.issue import update_audit_issue
 from wikigate.workflows.audit.scheduled import audit_and_hand_over, handed_audit
 from wikigate.workflows.github.action.clone import empty_clone

@@ -33,10 +33,10 @@ def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
     lines = tuple(
         sorted({*sorted(set(claim.lines) - set(excerpt))[: MAX_CITED_LINES + 1], *excerpt})
     )
-    text = tidy(claim.text, evidence.quote(lines))
-    check = _fault_of_form(text, evidence.quote(lines), len(lines) - len(excerpt)) or check_claim(
-        text, evidence.lines, lines
-    )
+    quote = evidence.quote(lines)
+    text = tidy(claim.text, quote)
+    fault = _fault_of_form(text, quote, len(lines) - len(excerpt))
+    check = fault or check_claim(text, evidence.lines, lines)
     is_movable = lines and all(map(evidence.is_citable, lines)) and not _fault_of_form(text, "", 0)
     if is_movable and not excerpt and check.status != "supported":
         better = better_citation(text, evidence.lines, lines)

@@ -1,7 +1,6 @@
 """One question to a model over any OpenAI-compatible endpoint, answered in a given JSON shape."""
 
 import json
-import os
 import re
 import time
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from wikigate.contract.forms import explain
 from wikigate.errors import ServiceError, UsageError, WikigateError
 from wikigate.phrases import clipped
 from wikigate.planning.meter import Meter, estimate_tokens
+from wikigate.settings import number_setting, setting
 from wikigate.sources.secrets import redact
 
 if TYPE_CHECKING:
@@ -43,18 +43,6 @@ class BadReplyError(ServiceError):
 
 class TooLongError(BadReplyError):
     """The prompt or the reply did not fit; a smaller question may."""
-
-
-def setting(name: str) -> str:
-    """An Action passes inputs that were not given as empty strings."""
-    return os.environ.get(name, "").strip()
-
-
-def number_setting(name: str, default: int) -> int:
-    value = setting(name) or str(default)
-    if not value.isdecimal() or not int(value):
-        raise UsageError(f"{name} must be a whole number above zero, such as {default}.")
-    return int(value)
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,14 @@ from wikigate.phrases import clipped, counted
 from wikigate.planning.joining import joined
 from wikigate.planning.judge import judge
 from wikigate.planning.meter import Meter, estimate_tokens
-from wikigate.planning.model import OFFLINE, BadReplyError, Model, number_setting, setting
+from wikigate.planning.model import OFFLINE, BadReplyError, Model
 from wikigate.planning.parts import PART_TOKENS, halving, split_into_parts
 from wikigate.planning.planner import describe, has_excerpts, plan_with_model, question
 from wikigate.planning.pruning import pruned
 from wikigate.planning.relating import Ruling, cases_in, related_pages, settle
 from wikigate.planning.replies import Replies
 from wikigate.planning.verifying import Verifier
+from wikigate.settings import number_setting, setting
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo
 

@@ -24,6 +24,11 @@ def is_litter(path: str) -> bool:
     return bool(_LITTER_NAME.fullmatch(name)) or not _LITTER_FOLDERS.isdisjoint(folders)
 
 
+def is_utf8(path: str) -> bool:
+    """A name in another encoding arrives with surrogates, which no page or record can hold."""
+    return path == path.encode(errors="replace").decode()
+
+
 def read_source(path: Path) -> bytes:
     try:
         status = path.lstat()

@@ -117,7 +117,8 @@ class _Run:
         self._result.warnings += uncommitted_warnings(self._workspace) + self._ledger.misnamed
         due = due_sources(self._ledger, self._options.retry)
         stalled = (s for s in self._ledger.sources if s.state in ("open", "rejected", "failed"))
-        self._result.skipped += [state for state in stalled if state not in due]
+        taken = set(due)
+        self._result.skipped += [state for state in stalled if state not in taken]
         index, workers = self._options.shard
         share = due[len(due) * index // workers : len(due) * (index + 1) // workers]
         return [(NamedSource(state.path, state.blob), state) for state in share]
@@ -146,9 +147,11 @@ class _Run:
     def _process(self, source: NamedSource, state: SourceState, again: bool) -> bool:
         """False if the trouble lies with the model's service rather than with this source."""
         if not source.blob:
-            return self._collect([Piece(SourceEntry(path=source.path))])
+            self._collect([Piece(SourceEntry(path=source.path))])
+            return True
         if state.state == "moved":
-            return self._collect([moved_piece(self._workspace, source, state.detail)])
+            self._collect([moved_piece(self._workspace, source, state.detail)])
+            return True
         try:
             evidence = evidence_of(self._workspace, source)
         except RefusedError as refusal:
@@ -167,7 +170,8 @@ class _Run:
             is_sources_fault = isinstance(error, BadReplyError | RefusedError)
             self._fail(source, error, "failed" if is_sources_fault else "")
             return is_sources_fault
-        return self._collect(pieces)
+        self._collect(pieces)
+        return True
 
     def _draft(self) -> Draft:
         """In a batch, each source sees the pages that the earlier ones wrote."""
@@ -178,16 +182,15 @@ class _Run:
             self._seen, self._unseen = workspace.repository.edited(self._seen, edits), []
         return workspace.draft(self._seen)
 
-    def _collect(self, pieces: list[Piece]) -> bool:
+    def _collect(self, pieces: list[Piece]) -> None:
         if not self._options.batch or len(pieces) > 1:
             self._propose([[piece] for piece in pieces])
-            return True
+            return
         plans = [piece.entry.plan for piece in self._batch + pieces if piece.entry.plan]
         if exceeded_limit(plans, _usage(self._batch + pieces), self._workspace.contract):
             self._flush()
         self._batch += pieces
         self._unseen += pieces
-        return True
 
     def _flush(self) -> None:
         batch, self._batch = self._batch, []

@@ -1,4 +1,4 @@
-"""Where every source and change stands. All of it is derived from git, none from events."""
+"""Where every source and change stands. All of it is derived from what git holds."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from wikigate.changes.record import BRANCH_PREFIX, Record, name_of, read_record
 from wikigate.contract.yaml_text import read_yaml
 from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.state import Event, Span
-from wikigate.sources.files import is_litter
+from wikigate.sources.files import is_litter, is_utf8
 from wikigate.sources.registry import suffix_of
 from wikigate.wiki.layout import short_hash, slugify
 from wikigate.wiki.page import Page
@@ -62,10 +62,6 @@ def gaps(spans: Iterable[Span], total_lines: int) -> list[tuple[int, int]]:
     return [*found, (position, total_lines)] if position <= total_lines else found
 
 
-def _is_utf8(path: str) -> bool:
-    return path == path.encode(errors="replace").decode()
-
-
 def _cover(spans: list[Span]) -> bool:
     return bool(spans) and not gaps(spans, spans[-1].total_lines)
 
@@ -85,19 +81,21 @@ class Ledger:
         self.unreadable_branches: dict[str, str] = {}
 
     @cached_property
+    def _files(self) -> dict[str, str]:
+        return self._snapshot.files(self._layout.sources)
+
+    @cached_property
     def blobs(self) -> dict[str, str]:
-        files = self._snapshot.files(self._layout.sources)
-        return {
-            path: blob for path, blob in files.items() if not is_litter(path) and _is_utf8(path)
-        }
+        files = self._files
+        return {path: blob for path, blob in files.items() if not is_litter(path) and is_utf8(path)}
 
     @property
     def misnamed(self) -> list[str]:
         """A warning for each source whose name no page or record could hold."""
         return [
             f"{path.encode(errors='replace').decode()} has a name that is not UTF-8. Rename it."
-            for path in self._snapshot.files(self._layout.sources)
-            if not _is_utf8(path)
+            for path in self._files
+            if not is_utf8(path)
         ]
 
     @cached_property

@@ -10,7 +10,7 @@ from wikigate.errors import RefusedError
 from wikigate.forges.worktree import is_edited
 from wikigate.phrases import listed
 from wikigate.sources.evidence import blob_id
-from wikigate.sources.files import is_litter, read_source
+from wikigate.sources.files import is_litter, is_utf8, read_source
 from wikigate.sources.secrets import secrets_in_file
 from wikigate.wiki.markup import one_line
 from wikigate.workflows.ledger import Ledger
@@ -96,7 +96,7 @@ class Namer:
             raise RefusedError(
                 f"{path} is part of the wiki, which is not evidence. Name its source."
             )
-        if inner != inner.encode(errors="replace").decode():
+        if not is_utf8(inner):
             raise RefusedError(f"{one_line(inner)} has a name that is not UTF-8. Rename it.")
         data = read_source(file)
         blob = blob_id(data)

@@ -1,6 +1,5 @@
 """A repository as of one commit of its base branch: the contract, the wiki and the sources."""
 
-import os
 import re
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from wikigate.errors import RefusedError, UsageError
 from wikigate.finding import Finding
 from wikigate.forges.git import LOCAL, REMOTE, Commit, Repository
 from wikigate.forges.state import STATE_BRANCH, State
+from wikigate.settings import setting
 from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.extract import extract
 from wikigate.sources.files import read_source
@@ -117,7 +117,7 @@ class Workspace:
 
 
 def base_branch_candidates(repository: Repository) -> list[str]:
-    if chosen := os.environ.get("WIKIGATE_BASE", "").strip():
+    if chosen := setting("WIKIGATE_BASE"):
         return [chosen]
     targets = [
         str(ref.target) if (ref := repository.git.references.get(name)) else ""

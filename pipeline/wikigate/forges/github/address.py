@@ -1,11 +1,11 @@
 """Where a repository lives on GitHub, and the only hosts that may see the token."""
 
-import os
 import re
 from dataclasses import dataclass, field
 from urllib.parse import SplitResult, urlsplit
 
 from wikigate.errors import UsageError
+from wikigate.settings import setting
 
 PUBLIC_SERVER = "https://github.com"
 GIT_USER = "x-access-token"
@@ -63,12 +63,8 @@ def host_of(origin_url: str | None) -> str | None:
     return origin.hostname.removeprefix("ssh.") if origin and origin.hostname else None
 
 
-def _setting(name: str) -> str:
-    return os.environ.get(name, "").strip()
-
-
 def _token() -> str:
-    token = _setting("GITHUB_TOKEN")
+    token = setting("GITHUB_TOKEN")
     if not token:
         raise UsageError(
             "GITHUB_TOKEN is not set. In a workflow, pass it under `env:`; "
@@ -86,7 +82,7 @@ def _endpoints() -> tuple[str, str]:
 
 
 def _url_setting(name: str) -> str:
-    value = _setting(name).rstrip("/")
+    value = setting(name).rstrip("/")
     if not value:
         return ""
     url = _split(value, name)
@@ -95,13 +91,13 @@ def _url_setting(name: str) -> str:
     return url.geturl()
 
 
-def _split(text: str, setting: str) -> SplitResult:
+def _split(text: str, what: str) -> SplitResult:
     try:
         url = urlsplit(text)
         _ = url.port
     except ValueError:
         # The cause would quote the URL, which may hold a password.
-        raise UsageError(f"{setting} is not a valid URL. Check its host and port.") from None
+        raise UsageError(f"{what} is not a valid URL. Check its host and port.") from None
     return url
 
 
@@ -136,7 +132,7 @@ def _without_credentials(url: SplitResult) -> str:
 
 def _repository(origin: SplitResult | None) -> tuple[str, str]:
     path = origin.path.strip("/").removesuffix(".git") if origin else ""
-    full_name = _setting("GITHUB_REPOSITORY") or "/".join(path.split("/")[-2:])
+    full_name = setting("GITHUB_REPOSITORY") or "/".join(path.split("/")[-2:])
     if not _OWNER_AND_NAME.fullmatch(full_name):
         raise UsageError(
             "Cannot tell which GitHub repository this is. Set GITHUB_REPOSITORY to OWNER/NAME, "

@@ -10,7 +10,8 @@ from wikigate.contract.model import Contract, Limits
 from wikigate.errors import RefusedError, ServiceError
 from wikigate.planning.auditing import INSTRUCTIONS, confirm, item_for
 from wikigate.planning.meter import Meter
-from wikigate.planning.model import Model, TooLongError, setting
+from wikigate.planning.model import Model, TooLongError
+from wikigate.settings import setting
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.snapshot import Snapshot
 from wikigate.workflows.audit.examining import Examination, Examiner

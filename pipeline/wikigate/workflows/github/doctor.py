@@ -10,9 +10,9 @@ from wikigate.forges.github.address import find_address
 from wikigate.forges.github.api import GitHub
 from wikigate.forges.github.models import Settings
 from wikigate.planning.meter import Meter
-from wikigate.planning.model import setting
 from wikigate.planning.pipeline import Models
 from wikigate.planning.shapes import TEXT, object_of
+from wikigate.settings import setting
 from wikigate.wiki.snapshot import read_text
 from wikigate.workflows.github.publishing import GATE_CONTEXT
 from wikigate.workflows.github.scaffold import (

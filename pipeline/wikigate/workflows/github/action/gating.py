@@ -8,7 +8,7 @@ from wikigate.finding import Finding
 from wikigate.forges.git import REMOTE, Repository
 from wikigate.forges.github import transport
 from wikigate.forges.github.address import find_address
-from wikigate.planning.model import setting
+from wikigate.settings import setting
 from wikigate.workflows.checking import check
 
 

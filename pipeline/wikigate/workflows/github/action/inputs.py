@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikigate.errors import RefusedError, UsageError
-from wikigate.planning.model import setting
+from wikigate.settings import setting
 from wikigate.workflows.ledger import Ledger
 
 
