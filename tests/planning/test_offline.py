@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from wikigate.checks.claims import check_claim
 from wikigate.contract.model import Contract
-from wikigate.planning.offline import plan_offline
+from wikigate.planning.offline.planner import plan_offline
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo
 

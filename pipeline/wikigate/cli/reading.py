@@ -1,6 +1,5 @@
 """`read`, `search` and `ask`. This module cannot reach the code that writes."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from wikigate.cli.output import Output
 from wikigate.phrases import clipped, counted
 from wikigate.reading.reader import Reader
+from wikigate.settings import setting
 
 if TYPE_CHECKING:
     from wikigate.reading.answering.answer import Answer, Citation
@@ -20,7 +20,7 @@ def _reader(options: Namespace) -> Reader:
 
 
 def _embeddings(options: Namespace) -> str | None:
-    chosen = os.environ.get("WIKIGATE_EMBEDDINGS", "").strip()
+    chosen = setting("WIKIGATE_EMBEDDINGS")
     return chosen or ("local" if options.semantic else None)
 
 

@@ -231,7 +231,7 @@ def _plans(
     if not numbers:
         return []
     if model is None:
-        from wikigate.planning.offline import plan_offline
+        from wikigate.planning.offline.planner import plan_offline
 
         return [plan_offline(evidence, numbers, part.known, contract)]
 

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 from pygit2.enums import CredentialType
 
 from wikigate.errors import ServiceError, UsageError, WikigateError
+from wikigate.settings import setting
 from wikigate.wiki.layout import short_hash
 
 _GIT_ERRORS = (pygit2.GitError, OSError, KeyError, ValueError)
@@ -100,7 +101,7 @@ class _Login(pygit2.RemoteCallbacks):
         if is_first and allowed_types & CredentialType.SSH_KEY:
             return pygit2.KeypairFromAgent(username_from_url or "git")
         server = os.environ.get("GITHUB_SERVER_URL") or "https://github.com"
-        token = os.environ.get("GITHUB_TOKEN", "").strip()
+        token = setting("GITHUB_TOKEN")
         if is_first and token and urlsplit(url)[:2] == urlsplit(server)[:2]:
             return pygit2.UserPass("x-access-token", token)
         raise pygit2.GitError("it asks for a login")

@@ -1,6 +1,5 @@
 """Ranked pages, and on request ranked source evidence, from one wiki or several."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from wikigate.errors import UsageError
 from wikigate.reading.library import OpenWiki
 from wikigate.reading.ranking import Ranked, Ranking
 from wikigate.reading.snippets import best_line, page_lines
+from wikigate.settings import setting
 from wikigate.wiki.catalog import Part
 from wikigate.wiki.standing import TRUST_TIERS
 
@@ -85,7 +85,7 @@ def best_pages(
     embeddings: str | None = None,
 ) -> tuple[Ranking, list[tuple[OpenWiki, Ranked]]]:
     ranking, keys = _ranking(wikis, query, limit, "pages"), (filters or Filters()).keys()
-    model = embeddings or os.environ.get("WIKIGATE_EMBEDDINGS", "").strip()
+    model = embeddings or setting("WIKIGATE_EMBEDDINGS")
     if model and ranking.words:
         from wikigate.reading.semantic.hybrid import hybrid_ranks
 

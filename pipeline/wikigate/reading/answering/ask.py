@@ -1,6 +1,5 @@
 """From a question to an answer, with its citations, contradictions and staleness."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from wikigate.reading.answering.statements import Statement, open_disputes
 from wikigate.reading.citations import source_fate
 from wikigate.reading.library import OpenWiki
 from wikigate.reading.question_log import record_question
+from wikigate.settings import setting
 from wikigate.wiki.markup import one_line
 from wikigate.wiki.page import DISPUTE_OPENING, Page
 from wikigate.wiki.page_info import PageInfo
@@ -34,7 +34,7 @@ def ask(
     wikis, question = [wikis] if isinstance(wikis, OpenWiki) else wikis, one_line(question)
     if not question or len(question) > LONGEST_QUESTION:
         raise UsageError(f"Ask a question of 1 to {LONGEST_QUESTION:,} characters.")
-    model = model or os.environ.get("WIKIGATE_MODEL", "").strip()
+    model = model or setting("WIKIGATE_MODEL")
     reply = _reply(wikis, question, model, embeddings)
     if reply.sentences:
         answer = _assembled(question, reply)

@@ -12,6 +12,7 @@ import jinja2
 from wikigate.errors import UsageError
 from wikigate.forges.git import LOCAL, REMOTE, Repository
 from wikigate.forges.github.address import PUBLIC_SERVER, host_of
+from wikigate.settings import setting
 from wikigate.wiki.snapshot import FolderSnapshot, read_text, to_bytes
 from wikigate.workflows.workspace import base_branch_candidates
 
@@ -112,7 +113,7 @@ def _workflow(path: str, repository: Repository, action: str, host: str | None) 
             action=action,
             branch=likely_base(repository),
             has_lfs="filter=lfs" in attributes,
-            is_base_chosen=bool(os.environ.get("WIKIGATE_BASE", "").strip()),
+            is_base_chosen=bool(setting("WIKIGATE_BASE")),
             is_enterprise_server=bool(host and not host.endswith(".ghe.com")),
         )
         .encode()

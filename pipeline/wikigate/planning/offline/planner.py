@@ -12,7 +12,8 @@ from wikigate.checks.claims import check_label, content_words, instruction_lines
 from wikigate.checks.claims.words import STOP_WORDS, WORD, is_unspaced
 from wikigate.contract.model import Contract
 from wikigate.phrases import clipped, listed
-from wikigate.planning.offline_subjects import Subject, find_subjects, subject_key
+from wikigate.planning.offline.phrases import Subject, subject_key
+from wikigate.planning.offline.subjects import find_subjects
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo
 
