@@ -23,9 +23,9 @@ from tests.support.forge.scenes import land, open_pulls, text_on
 from tests.support.model import ScriptedModel
 from tests.support.team import NORTHWIND, Team
 from wikigate.planning.pipeline import Models
-from wikigate.workflows.ledger import Ledger
-from wikigate.workflows.refresh import refresh_one
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.reviewing.refresh import refresh_one
+from wikigate.workflows.standing.ledger import Ledger
+from wikigate.workflows.standing.workspace import Workspace
 
 CHANGES = 20
 SOURCES = 1000

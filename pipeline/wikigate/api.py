@@ -33,8 +33,8 @@ class Wiki(Reader):
 
         from wikigate.changes.plan import Plan
         from wikigate.contract.forms import read_form
-        from wikigate.workflows.apply_plan import apply_plan
-        from wikigate.workflows.workspace import Workspace
+        from wikigate.workflows.proposing.apply_plan import apply_plan
+        from wikigate.workflows.standing.workspace import Workspace
 
         folder = self._repository_folder()
         if not isinstance(plan, Plan):
@@ -46,7 +46,7 @@ class Wiki(Reader):
         return result.changes[0]
 
     def _findings(self, address: Address) -> "builtins.list[Finding]":
-        from wikigate.workflows.linting import lint_place, locate
+        from wikigate.workflows.upkeep.linting import lint_place, locate
 
         # The command's own lint is incremental, but follows links to files that are not the wiki's.
         if address.ref is None:

@@ -6,8 +6,8 @@ import pytest
 from tests.support.model import plan
 from tests.support.team import AGREEMENT, MEMO, page
 from wikigate.changes.review import BODY_BYTES, in_markdown, shortened
-from wikigate.workflows.ingest import IngestOptions, ingest
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.proposing.ingest import IngestOptions, ingest
+from wikigate.workflows.standing.workspace import Workspace
 
 FILES = "https://forge.test/acme/wiki/blob/abc"
 

@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.team import AGREEMENT, MEMO, Team, page
 from wikigate.reading.library import Address
-from wikigate.workflows.site import Site
+from wikigate.workflows.upkeep.site import Site
 
 UNCITED = "The private rate for Zanzibar is 12 pence."
 NOTICE = "Northwind Freight requires 90 days' written notice to end the agreement."

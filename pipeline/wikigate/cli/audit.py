@@ -8,7 +8,7 @@ from wikigate.cli.output import Output
 from wikigate.errors import ServiceError, UsageError
 from wikigate.planning.pipeline import Models
 from wikigate.workflows.audit.run import audit, budget
-from wikigate.workflows.reorganise import find_page
+from wikigate.workflows.proposing.reorganise import find_page
 
 
 def run_audit(options: Namespace, output: Output) -> int:

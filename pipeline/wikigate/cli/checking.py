@@ -6,7 +6,7 @@ from wikigate.cli.annotations import annotate
 from wikigate.cli.output import Output
 from wikigate.finding import Finding, errors_in
 from wikigate.phrases import counted
-from wikigate.workflows.checking import check
+from wikigate.workflows.reviewing.checking import check
 
 
 def run_check(options: Namespace, output: Output) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wikigate.workflows.github.session import Session
-    from wikigate.workflows.workspace import Workspace
+    from wikigate.workflows.standing.workspace import Workspace
 
 
 def located(options: Namespace, path: Path) -> Path:
@@ -19,7 +19,7 @@ def located(options: Namespace, path: Path) -> Path:
 
 def connect(options: Namespace) -> tuple["Workspace", "Session | None"]:
     """GitHub takes part with `--pr`, or when a change is named by its pull request's number."""
-    from wikigate.workflows.workspace import Workspace
+    from wikigate.workflows.standing.workspace import Workspace
 
     wanted = getattr(options, "change", None) or ""
     is_number = wanted.isascii() and wanted.lstrip("#").isdecimal()

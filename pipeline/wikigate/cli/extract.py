@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from wikigate.cli.common import located
 from wikigate.cli.output import Output
-from wikigate.workflows.extracting import extract_file
+from wikigate.workflows.proposing.extracting import extract_file
 
 
 def run_extract(options: Namespace, output: Output) -> int:

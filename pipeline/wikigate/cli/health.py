@@ -9,7 +9,7 @@ from wikigate.reading.library import Address, open_wiki
 
 
 def run_metrics(options: Namespace, output: Output) -> int:
-    from wikigate.workflows.health import metrics
+    from wikigate.workflows.upkeep.health import metrics
 
     figures = metrics(open_wiki(options.wiki or ".", options.folder), options.pr)
     lines = [f"{figure.label:<27}{figure.shown:>13}  {figure.detail}" for figure in figures]
@@ -18,7 +18,7 @@ def run_metrics(options: Namespace, output: Output) -> int:
 
 
 def run_eval(options: Namespace, output: Output) -> int:
-    from wikigate.workflows.evaluating import run_questions
+    from wikigate.workflows.upkeep.evaluating import run_questions
 
     if options.change:
         # A pull request's number becomes its branch, which is fetched.

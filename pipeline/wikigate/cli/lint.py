@@ -15,7 +15,7 @@ from wikigate.cli.output import Output
 from wikigate.errors import UsageError
 from wikigate.finding import Finding
 from wikigate.phrases import counted
-from wikigate.workflows.linting import LintResult, fix, lint_place, locate
+from wikigate.workflows.upkeep.linting import LintResult, fix, lint_place, locate
 
 _MOST_SHOWN = 200
 _SHOWN_PER_RULE = 5

@@ -8,8 +8,13 @@ from wikigate.cli.output import Output
 from wikigate.cli.proposing import finish
 from wikigate.errors import UsageError
 from wikigate.wiki.markup import one_line
-from wikigate.workflows.reorganise import find_page, find_statements, migration, reorganise
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.proposing.reorganise import (
+    find_page,
+    find_statements,
+    migration,
+    reorganise,
+)
+from wikigate.workflows.standing.workspace import Workspace
 
 
 def run_page(options: Namespace, output: Output) -> int:

@@ -6,7 +6,7 @@ from wikigate.cli.common import connect, located
 from wikigate.cli.output import Output
 from wikigate.cli.proposing import finish
 from wikigate.errors import UsageError
-from wikigate.workflows.promoting import answer_on_base, promote, read_answer
+from wikigate.workflows.proposing.promoting import answer_on_base, promote, read_answer
 
 
 def run_promote(options: Namespace, output: Output) -> int:

@@ -8,9 +8,10 @@ from wikigate.changes.report import Report
 from wikigate.cli.common import connect, located, next_command
 from wikigate.cli.output import Output
 from wikigate.phrases import counted, listed
-from wikigate.workflows.apply_plan import apply_plan, read_plan
-from wikigate.workflows.ingest import IngestOptions, IngestResult, ingest
-from wikigate.workflows.undo import undo
+from wikigate.workflows.proposing.apply_plan import apply_plan, read_plan
+from wikigate.workflows.proposing.ingest import IngestOptions, ingest
+from wikigate.workflows.proposing.result import Proposed
+from wikigate.workflows.proposing.undo import undo
 
 if TYPE_CHECKING:
     from wikigate.workflows.github.session import Session
@@ -39,7 +40,7 @@ def run_undo(options: Namespace, output: Output) -> int:
 def finish(
     options: Namespace,
     output: Output,
-    result: IngestResult,
+    result: Proposed,
     session: "Session | None",
     everything: bool = False,
 ) -> int:
@@ -64,7 +65,7 @@ def finish(
 
 
 def _lines(
-    options: Namespace, output: Output, result: IngestResult, urls: dict[str, str]
+    options: Namespace, output: Output, result: Proposed, urls: dict[str, str]
 ) -> Iterator[str]:
     for source in result.skipped:
         detail = urls.get(source.detail, source.detail)

@@ -10,11 +10,11 @@ from wikigate.cli.common import connect, next_command
 from wikigate.cli.output import Output
 from wikigate.cli.proposing import digest
 from wikigate.planning.pipeline import Models
-from wikigate.workflows.amending import amend
-from wikigate.workflows.deciding import find_change, merge, reject
-from wikigate.workflows.ledger import Ledger
-from wikigate.workflows.rebuilding import Rebuild
-from wikigate.workflows.refresh import refresh
+from wikigate.workflows.reviewing.amending import amend
+from wikigate.workflows.reviewing.deciding import find_change, merge, reject
+from wikigate.workflows.reviewing.rebuilding import Rebuild
+from wikigate.workflows.reviewing.refresh import refresh
+from wikigate.workflows.standing.ledger import Ledger
 
 if TYPE_CHECKING:
     from wikigate.workflows.github.publishing import Published

@@ -7,8 +7,8 @@ from pathlib import Path
 from wikigate.changes.review import for_terminal
 from wikigate.cli.common import next_command
 from wikigate.cli.output import Output
-from wikigate.workflows.demo import demo
-from wikigate.workflows.init import init
+from wikigate.workflows.starting.demo import demo
+from wikigate.workflows.starting.init import init
 
 
 def run_init(options: Namespace, output: Output) -> int:

@@ -9,7 +9,7 @@ from wikigate.cli.output import Output
 from wikigate.errors import UsageError
 from wikigate.phrases import counted
 from wikigate.reading.library import Address
-from wikigate.workflows.site import DEFAULT_FOLDER, Site
+from wikigate.workflows.upkeep.site import DEFAULT_FOLDER, Site
 
 
 def run_site(options: Namespace, output: Output) -> int:

@@ -12,8 +12,8 @@ from wikigate.changes.apply import apply
 from wikigate.changes.reorganising.operation import Reorganisation
 from wikigate.errors import RefusedError
 from wikigate.finding import errors_in
-from wikigate.workflows.proposing import new_record
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.proposing.branching import new_record
+from wikigate.workflows.standing.workspace import Workspace
 
 FACTS = [f"Depot {name} holds {n} pallets." for n, name in enumerate("ABCDEFGH", 11)]
 PATHS = ["wiki/entities/alpha.md", "wiki/entities/beta.md", "wiki/concepts/gamma.md"]

@@ -12,7 +12,7 @@ from wikigate.checks.lint.context import Context
 from wikigate.checks.lint.run import lint
 from wikigate.checks.lint.store import is_settled
 from wikigate.wiki.snapshot import FolderSnapshot
-from wikigate.workflows.linting import lint_place, locate
+from wikigate.workflows.upkeep.linting import lint_place, locate
 
 EVIDENCE = "wiki/.evidence/terms.md.txt"
 
@@ -90,5 +90,5 @@ def test_a_warm_run_loads_no_parser(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "wikigate", "lint", tmp_path]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "wikigate.workflows.linting" in loaded
+    assert "wikigate.workflows.upkeep.linting" in loaded
     assert not loaded & {"yaml", "pyromark", "pydantic", "pygit2", "sqlite3"}

@@ -15,7 +15,7 @@ from wikigate.contract.yaml_text import read_yaml
 from wikigate.sources.secrets import find_secrets
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
-from wikigate.workflows.linting import fix, lint_place, locate
+from wikigate.workflows.upkeep.linting import fix, lint_place, locate
 
 ROUNDS = int(os.environ.get("WIKIGATE_TEST_FUZZ", "1"))
 YAML_LINES = [

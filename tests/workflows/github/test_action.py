@@ -36,7 +36,7 @@ def test_a_push_opens_pull_requests_and_a_repeat_writes_nothing(hosted, runner, 
 def test_publishing_runs_no_parser(hosted, runner, fake, model, monkeypatch):
     land(hosted, THREE)
     runner.plan()
-    monkeypatch.setattr("wikigate.workflows.workspace.extract", None)
+    monkeypatch.setattr("wikigate.workflows.standing.workspace.extract", None)
     runner.job("publish")
     assert len(open_pulls(fake)) == 3
 
@@ -96,7 +96,7 @@ def test_a_lost_handover_is_red(runner):
 
 
 def test_an_interrupted_plan_keeps_what_it_paid_for(hosted, runner, fake, model, monkeypatch):
-    from wikigate.workflows import ingest
+    from wikigate.workflows.proposing import ingest
 
     def until_the_last(workspace, source, real=ingest.evidence_of):
         if "depot" in source.path:

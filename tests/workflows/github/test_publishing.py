@@ -6,7 +6,7 @@ from tests.support.forge.scenes import DEPOT, FLEET, clone, gate_of, land, open_
 from tests.support.team import AGREEMENT, MEMO, page
 from wikigate.forges.state import Span
 from wikigate.workflows.github.marker import Marker
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.standing.workspace import Workspace
 
 
 @pytest.fixture

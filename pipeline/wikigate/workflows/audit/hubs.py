@@ -7,7 +7,7 @@ from wikigate.changes.record import Record
 from wikigate.planning.pipeline import Models
 from wikigate.sources.evidence import Evidence
 from wikigate.workflows.audit.run import audit
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.standing.workspace import Workspace
 
 _SHARE_OF_AN_AUDIT = 10
 _FINDINGS_KEPT = 30

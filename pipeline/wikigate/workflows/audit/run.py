@@ -17,7 +17,7 @@ from wikigate.wiki.snapshot import Snapshot
 from wikigate.workflows.audit.examining import Examination, Examiner
 from wikigate.workflows.audit.memory import Memory
 from wikigate.workflows.audit.subjects import missing_pages
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.standing.workspace import Workspace
 
 progress = logging.getLogger(__name__)
 _QUESTIONS_PER_CALL = 16

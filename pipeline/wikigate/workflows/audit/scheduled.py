@@ -9,7 +9,7 @@ from wikigate.errors import RefusedError
 from wikigate.planning.pipeline import Models
 from wikigate.sources.files import read_source
 from wikigate.workflows.audit.run import audit, budget
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.standing.workspace import Workspace
 
 _FILE = "audit.json"
 

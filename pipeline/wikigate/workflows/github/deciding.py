@@ -12,13 +12,13 @@ from wikigate.forges.github.models import MergeResult, Pull
 from wikigate.phrases import listed
 from wikigate.planning.pipeline import Models
 from wikigate.wiki.layout import slugify
-from wikigate.workflows.branches import Change
-from wikigate.workflows.deciding import with_decision
 from wikigate.workflows.github.publishing import GATE_CONTEXT, publish
 from wikigate.workflows.github.session import Session
-from wikigate.workflows.proposing import require_passed
-from wikigate.workflows.rebuilding import Rebuild
-from wikigate.workflows.refresh import merges_to_the_same
+from wikigate.workflows.proposing.branching import require_passed
+from wikigate.workflows.reviewing.deciding import with_decision
+from wikigate.workflows.reviewing.rebuilding import Rebuild
+from wikigate.workflows.reviewing.refresh import merges_to_the_same
+from wikigate.workflows.standing.branches import Change
 
 _CHECK_POLLS = 30
 _SECONDS_BETWEEN_POLLS = 20

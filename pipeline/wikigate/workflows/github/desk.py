@@ -10,15 +10,15 @@ from wikigate.errors import RefusedError, UsageError, WikigateError
 from wikigate.forges.git import LOCAL, REMOTE, WORKER
 from wikigate.phrases import counted
 from wikigate.planning.pipeline import Models
-from wikigate.workflows.amending import Amendment, amend
-from wikigate.workflows.branches import Change
-from wikigate.workflows.deciding import find_change
 from wikigate.workflows.github.commands import AMENDMENTS, Answer, Command, reply, unanswered
 from wikigate.workflows.github.deciding import merge_pull
 from wikigate.workflows.github.session import PostponedError, Session
-from wikigate.workflows.ingest import Failure
-from wikigate.workflows.ledger import Ledger
-from wikigate.workflows.rebuilding import Rebuild
+from wikigate.workflows.proposing.result import Failure
+from wikigate.workflows.reviewing.amending import Amendment, amend
+from wikigate.workflows.reviewing.deciding import find_change
+from wikigate.workflows.reviewing.rebuilding import Rebuild
+from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.ledger import Ledger
 
 NOT_PUSHED = Answer(
     is_done=False, text="Not done: the result could not be pushed to the branch. Comment again."

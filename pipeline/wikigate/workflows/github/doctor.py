@@ -22,7 +22,7 @@ from wikigate.workflows.github.scaffold import (
     WORKFLOWS,
     has_owner,
 )
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.standing.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,14 @@ from wikigate.finding import errors_in
 from wikigate.forges.git import LOCAL
 from wikigate.forges.state import STATE_BRANCH
 from wikigate.phrases import counted, listed
-from wikigate.workflows.branches import Change
-from wikigate.workflows.deciding import close_superseded
 from wikigate.workflows.github.marker import Marker
 from wikigate.workflows.github.pushing import push
 from wikigate.workflows.github.session import PostponedError, Session
-from wikigate.workflows.ingest import Failure
-from wikigate.workflows.ledger import Ledger, spans_of
-from wikigate.workflows.rebuilding import Rebuild
+from wikigate.workflows.proposing.result import Failure
+from wikigate.workflows.reviewing.deciding import close_superseded
+from wikigate.workflows.reviewing.rebuilding import Rebuild
+from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.ledger import Ledger, spans_of
 
 GATE_CONTEXT = "wikigate/gate"
 # A title goes into the merge commit, where `[skip ci]` would keep every workflow from starting.

@@ -8,9 +8,9 @@ from wikigate.forges.git import LOCAL, REMOTE, Commit
 from wikigate.forges.github import transport
 from wikigate.forges.state import STATE_BRANCH
 from wikigate.phrases import counted
-from wikigate.workflows.branches import Change
 from wikigate.workflows.github.session import Session
-from wikigate.workflows.ledger import Ledger
+from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.ledger import Ledger
 
 progress = logging.getLogger(__name__)
 _STATE_PUSH_ATTEMPTS = 3

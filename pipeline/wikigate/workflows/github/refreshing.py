@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from wikigate.planning.pipeline import Models
-from wikigate.workflows.branches import Change
 from wikigate.workflows.github.publishing import Published, publish
 from wikigate.workflows.github.session import PostponedError, Session
-from wikigate.workflows.ledger import Ledger
-from wikigate.workflows.refresh import Refreshed, has_wiki_moved, refresh_one
+from wikigate.workflows.reviewing.refresh import Refreshed, has_wiki_moved, refresh_one
+from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.ledger import Ledger
 
 
 def refresh_pulls(

@@ -14,7 +14,7 @@ from wikigate.forges.git import LOCAL, REMOTE, Repository
 from wikigate.forges.github.address import PUBLIC_SERVER, host_of
 from wikigate.settings import setting
 from wikigate.wiki.snapshot import FolderSnapshot, read_text, to_bytes
-from wikigate.workflows.workspace import base_branch_candidates
+from wikigate.workflows.standing.workspace import base_branch_candidates
 
 WORKFLOWS = tuple(f".github/workflows/wikigate{job}.yml" for job in ("", "-gate", "-audit"))
 # GitHub reads only the first of these that exists.

@@ -20,12 +20,12 @@ from wikigate.planning.pipeline import Models
 from wikigate.settings import setting
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.markup import escape
-from wikigate.workflows.branches import Change, read_change
 from wikigate.workflows.github.marker import Marker
 from wikigate.workflows.github.scaffold import likely_base
-from wikigate.workflows.ledger import Ledger, spans_of
-from wikigate.workflows.rebuilding import Rebuild
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.reviewing.rebuilding import Rebuild
+from wikigate.workflows.standing.branches import Change, read_change
+from wikigate.workflows.standing.ledger import Ledger, spans_of
+from wikigate.workflows.standing.workspace import Workspace
 
 progress = logging.getLogger(__name__)
 _CLOSED_PULLS_PER_PAGE = 100

@@ -9,8 +9,13 @@ from wikigate.forges.github.api import BODY_LIMIT
 from wikigate.forges.github.models import Issue, IssueState
 from wikigate.phrases import counted
 from wikigate.workflows.github.session import Session, as_text
-from wikigate.workflows.ingest import Failure
-from wikigate.workflows.ledger import ATTEMPTS_BEFORE_PARKING, NEEDS_WORK, Ledger, SourceState
+from wikigate.workflows.proposing.result import Failure
+from wikigate.workflows.standing.ledger import (
+    ATTEMPTS_BEFORE_PARKING,
+    NEEDS_WORK,
+    Ledger,
+    SourceState,
+)
 
 STATUS_LABEL = f"{LABEL_PREFIX} status"
 _TITLE = "Wiki status: sources that are not in the wiki yet"

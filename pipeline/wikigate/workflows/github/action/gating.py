@@ -9,7 +9,7 @@ from wikigate.forges.git import REMOTE, Repository
 from wikigate.forges.github import transport
 from wikigate.forges.github.address import find_address
 from wikigate.settings import setting
-from wikigate.workflows.checking import check
+from wikigate.workflows.reviewing.checking import check
 
 
 def check_pull(folder: Path) -> list[Finding]:

@@ -11,10 +11,10 @@ from pydantic import Base64Bytes, Field
 from wikigate.contract.forms import Form
 from wikigate.errors import RefusedError
 from wikigate.forges.state import Event
-from wikigate.workflows.branches import Change
 from wikigate.workflows.github.commands import Answer
-from wikigate.workflows.ingest import Failure
-from wikigate.workflows.workspace import Workspace
+from wikigate.workflows.proposing.result import Failure
+from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.workspace import Workspace
 
 _MOST_BYTES = 1_000_000_000
 

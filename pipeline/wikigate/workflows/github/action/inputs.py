@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wikigate.errors import RefusedError, UsageError
 from wikigate.settings import setting
-from wikigate.workflows.ledger import Ledger
+from wikigate.workflows.standing.ledger import Ledger
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,17 @@ from wikigate.errors import RefusedError, WikigateError
 from wikigate.forges.git import LOCAL, REMOTE, WORKER, Commit, Repository
 from wikigate.forges.state import Event
 from wikigate.sources.evidence import Evidence, blob_id
-from wikigate.workflows.branches import read_change
 from wikigate.workflows.github.action.handover import Branch, Handover, Reading, Step
 from wikigate.workflows.github.commands import AMENDMENTS
 from wikigate.workflows.github.deciding import written_claims
 from wikigate.workflows.github.desk import NOT_PUSHED, Desk
 from wikigate.workflows.github.session import PostponedError, Session
-from wikigate.workflows.ingest import Failure
-from wikigate.workflows.ledger import Ledger
-from wikigate.workflows.proposing import require_passed
-from wikigate.workflows.rebuilding import Rebuild
-from wikigate.workflows.workspace import Reader, Workspace
+from wikigate.workflows.proposing.branching import require_passed
+from wikigate.workflows.proposing.result import Failure
+from wikigate.workflows.reviewing.rebuilding import Rebuild
+from wikigate.workflows.standing.branches import read_change
+from wikigate.workflows.standing.ledger import Ledger
+from wikigate.workflows.standing.workspace import Reader, Workspace
 
 progress = logging.getLogger(__name__)
 

@@ -24,13 +24,14 @@ from wikigate.workflows.github.publishing import Published, publish
 from wikigate.workflows.github.refreshing import refresh_pulls, refreshed
 from wikigate.workflows.github.session import PostponedError, Session, rules_alone
 from wikigate.workflows.github.status_issue import update_status_issue
-from wikigate.workflows.ingest import Failure, IngestOptions, IngestResult, ingest
-from wikigate.workflows.ledger import NEEDS_WORK, Ledger
-from wikigate.workflows.refresh import Refreshed, has_wiki_moved
+from wikigate.workflows.proposing.ingest import IngestOptions, ingest
+from wikigate.workflows.proposing.result import Failure, Proposed
+from wikigate.workflows.reviewing.refresh import Refreshed, has_wiki_moved
+from wikigate.workflows.standing.ledger import NEEDS_WORK, Ledger
 
 
 @dataclass
-class Outcome(IngestResult):
+class Outcome(Proposed):
     """`opened` and `merged` give pull requests' addresses by branch."""
 
     opened: dict[str, str] = field(default_factory=dict)
@@ -129,7 +130,7 @@ class Run:
             ]
             try:
                 paths = named_sources(ledger, command.subject) if command.subject else failed
-                result = self._ingest_named(paths, IngestOptions()) if paths else IngestResult()
+                result = self._ingest_named(paths, IngestOptions()) if paths else Proposed()
             except WikigateError as error:
                 answer = Answer(is_done=False, text=str(error))
             else:
@@ -162,11 +163,11 @@ class Run:
                 options = replace(options, capacity=cap + len(freed))
             self._note(ingest(self._workspace, [], options))
 
-    def _ingest_named(self, paths: list[str], options: IngestOptions) -> IngestResult:
+    def _ingest_named(self, paths: list[str], options: IngestOptions) -> Proposed:
         root = self._session.repository.root
         return self._note(ingest(self._workspace, [root / path for path in paths], options))
 
-    def _note(self, result: IngestResult) -> IngestResult:
+    def _note(self, result: Proposed) -> Proposed:
         self.outcome.changes += result.changes
         self.outcome.failures += result.failures
         self.outcome.warnings += result.warnings

@@ -1,0 +1,1 @@
+"""The jobs that end in a change on a branch."""

@@ -1,0 +1,72 @@
+"""A change from a plan that a person or an agent wrote. It needs no model."""
+
+from pathlib import Path
+
+from wikigate.changes.apply import take_evidence
+from wikigate.changes.plan import Plan
+from wikigate.changes.record import BRANCH_PREFIX
+from wikigate.contract.forms import read_saved_form
+from wikigate.errors import RefusedError, UsageError
+from wikigate.planning.pipeline import verify_by_rules
+from wikigate.sources.files import read_source
+from wikigate.workflows.proposing.branching import new_record, open_branches, prepare
+from wikigate.workflows.proposing.naming import Namer, in_repository
+from wikigate.workflows.proposing.preparing import entry_for, evidence_of
+from wikigate.workflows.proposing.result import Proposed
+from wikigate.workflows.standing.ledger import Ledger, SourceState
+from wikigate.workflows.standing.workspace import Workspace
+
+
+def read_plan(file: Path) -> Plan:
+    return read_saved_form(Plan, read_source(file.resolve()), str(file))
+
+
+def apply_plan(workspace: Workspace, plan: Plan, dry_run: bool = False) -> Proposed:
+    _require_known_types(workspace, plan)
+    ledger = Ledger(workspace)
+    source = Namer(ledger).identify(_source_file(workspace, ledger, plan), plan.source)
+    if not source.blob:
+        raise RefusedError(f"{source.path} has been removed, so no plan can cite it.")
+    name = ledger.unused_name(source.path, source.blob, plan.model_dump_json())
+    if any(change.record.name == name for change in ledger.open_changes):
+        return Proposed(
+            skipped=[SourceState(source.path, source.blob, "open", BRANCH_PREFIX + name)]
+        )
+    is_merged = ledger.is_in_force(source.path, source.blob, plan.model_dump_json())
+    if is_merged and ledger.is_ingested(source.path, source.blob):
+        return Proposed(skipped=[SourceState(source.path, source.blob, "ingested")])
+
+    evidence, draft = evidence_of(workspace, source), workspace.draft()
+    take_evidence(draft, entry_for(evidence), evidence)
+    entry = entry_for(evidence, plan=verify_by_rules(draft, evidence, plan, "apply"))
+    record = new_record(workspace, "apply", name, sources=(entry,))
+    travelling = {} if source.data is None else {source.path: source.data}
+    proposal = prepare(workspace, record, {source.path: evidence}, travelling)
+    if not dry_run:
+        open_branches(workspace, [proposal])
+    return Proposed(changes=[proposal.report])
+
+
+def _source_file(workspace: Workspace, ledger: Ledger, plan: Plan) -> Path:
+    """A plan may come from an agent, so it cannot bring in files from elsewhere."""
+    layout, path = workspace.layout, plan.source.replace("\\", "/").removeprefix("./")
+    if not layout.is_source(path) and f"{layout.sources}/{path}" in ledger.blobs:
+        path = f"{layout.sources}/{path}"
+    file = workspace.repository.root / path
+    if not layout.is_source(in_repository(workspace, file) or ""):
+        raise RefusedError(
+            f"The plan's source, {plan.source}, is not under {layout.sources}/. "
+            "Copy it there with `wikigate add`, and name it by that path."
+        )
+    return file
+
+
+def _require_known_types(workspace: Workspace, plan: Plan) -> None:
+    contract = workspace.contract
+    allowed = [contract.summary_type, *contract.subject_types]
+    for position, page in enumerate(plan.pages):
+        if page.type and contract.type_named(page.type) not in allowed:
+            raise UsageError(
+                f"pages.{position}.type: a plan cannot write {page.type} pages. "
+                f"Use one of {', '.join(allowed)}."
+            )

@@ -1,0 +1,211 @@
+"""Makes an open change again on the current base, keeping whatever reviewers did to it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from wikigate.changes.apply import Outcome, apply, take_evidence
+from wikigate.changes.draft import Draft
+from wikigate.changes.plan import Note
+from wikigate.changes.readback import EditedPage, read_back
+from wikigate.changes.record import Record
+from wikigate.changes.reorganising.following import followed
+from wikigate.changes.report import Report, build_report
+from wikigate.changes.textmerge import merge_lines, merge_words
+from wikigate.errors import RefusedError
+from wikigate.forges.git import WORKER, Commit
+from wikigate.planning.judge import judge
+from wikigate.planning.meter import Meter
+from wikigate.planning.pipeline import Models
+from wikigate.planning.relating import Ruling, cases_in, settle
+from wikigate.wiki.page import Page
+from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
+from wikigate.workflows.proposing.branching import Proposal, require_passed
+from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.workspace import Workspace, contract_in
+
+_COMPARED_BY_RULES = (
+    "Claims that reached the same pages meanwhile were compared by rules alone, without a model."
+)
+
+
+class CollisionError(RefusedError):
+    """A reviewer's edit and the base branch changed the same line."""
+
+
+@dataclass(frozen=True)
+class _Applied:
+    outcome: Outcome
+    tree: GitSnapshot
+
+
+class Rebuild:
+    """`record` is the change's own, with the reviewers' edits to its claims read back in."""
+
+    def __init__(self, workspace: Workspace, change: Change) -> None:
+        self._workspace, self._change = workspace, change
+        self._repository, self._layout = workspace.repository, workspace.layout
+        self._fork, self._head = map(self._repository.snapshot, (change.fork, change.tip))
+        self.evidence = change.evidence(workspace)
+        self._written = self._apply(change.record, self._fork)
+        self._edited = [
+            path
+            for path in self._head.changed_since(self._written.tree)
+            if path != change.record.path(self._layout)
+        ]
+        self._pages = {
+            path: EditedPage(self._page(self._written.tree, path), self._page(self._head, path))
+            for path in filter(self._layout.is_page, self._edited)
+        }
+        person = self._repository.last_person(change.tip, change.fork) or "a reviewer"
+        pages = list(self._pages.values())
+        self.record = read_back(self._written.outcome, pages, self.evidence, person)
+        self._understood = self._apply(self.record, self._fork) if pages else self._written
+
+    def report(self) -> Report:
+        """Of the branch as it stands."""
+        findings = self._workspace.gate(self._fork, self._head)
+        outcome, contract = self._understood.outcome, self._workspace.contract
+        return self._with_other_claims(
+            build_report(outcome, self.evidence, self._head, contract, findings)
+        )
+
+    def preview(self) -> Report:
+        """Of the change as it would land now, as far as the rules can tell without a model."""
+        if self._change.fork != self._workspace.base:
+            with suppress(RefusedError):
+                landed = self.on_base(self.record, lambda: Models(None, None), "Preview", WORKER)
+                return landed.report
+        return self.report()
+
+    def _with_other_claims(self, report: Report) -> Report:
+        """A reviewer may add claims from earlier sources, which are no part of this plan."""
+        own = set(map(self._layout.evidence_of, self.evidence))
+        notes = [
+            Note(what=f"“{claim.text}” on {path}", reason="added by hand, from an earlier source")
+            for path, page in self._pages.items()
+            for claim in page.claims_citing_others(own)
+        ]
+        verdict = "attention" if notes and report.verdict == "ready" else report.verdict
+        return replace(report, doubts=[*report.doubts, *notes], verdict=verdict)
+
+    def on_base(
+        self, record: Record, models: Callable[[], Models] | None, message: str, author: str
+    ) -> Proposal:
+        """A commit that follows both the branch and the base. No ref moves.
+
+        `models` is None for a record that has been compared with this base already.
+        """
+        workspace, change = self._workspace, self._change
+        if not self._repository.contains(workspace.base, change.fork):
+            raise RefusedError(
+                f"{workspace.branch} is behind {change.branch}. Run `git pull` first."
+            )
+        if change.pushed and self._repository.last_person(
+            change.pushed, change.tip, workspace.base
+        ):
+            raise RefusedError(
+                f"Someone has pushed to {change.branch}, and you have commits of your own on it. "
+                "Switch to it and run `git pull` first."
+            )
+        record = self._compared_again(record, models) if models else record
+        applied = self._apply(record, workspace.snapshot)
+        tree = self._repository.edited(applied.tree, self._other_edits(applied))
+        findings = workspace.gate(workspace.snapshot, tree)
+        require_passed(findings, change.branch)
+        parents = [change.tip] if change.fork == workspace.base else [change.tip, workspace.base]
+        commit: Commit = self._repository.commit(tree, parents, f"{message} {record.name}", author)
+        report = build_report(applied.outcome, self.evidence, tree, workspace.contract, findings)
+        return Proposal(self._with_other_claims(report), commit)
+
+    def _page(self, snapshot: GitSnapshot, path: str) -> Page:
+        return Page(path, read_text(snapshot, path) or "", self._layout)
+
+    def _apply(self, record: Record, base: GitSnapshot) -> _Applied:
+        workspace = self._workspace
+        contract = workspace.contract if base is workspace.snapshot else contract_in(base)
+        outcome = apply(workspace.catalog(base), contract, record, self.evidence)
+        travelling = {
+            path: self._head.read(path) for path in self.evidence if not base.exists(path)
+        }
+        return _Applied(outcome, self._repository.edited(base, {**travelling, **outcome.edits}))
+
+    def _compared_again(self, record: Record, models: Callable[[], Models]) -> Record:
+        """Claims that have landed on the same pages may repeat or contradict this change's own."""
+        workspace, entries, notes = self._workspace, [], record.notes
+        draft, meter = workspace.draft(), Meter(workspace.contract)
+        for entry in record.sources:
+            if entry.plan and self._change.fork != workspace.base:
+                evidence = self.evidence[entry.path]
+                earlier = Draft(workspace.catalog(self._fork), contract_in(self._fork))
+                plan = followed(entry.plan, earlier, workspace.draft())
+                take_evidence(draft, entry, evidence)
+                cases = [
+                    case
+                    for case in cases_in(plan, draft, (), seen=self._fork)
+                    if case.home and case.similar
+                    if not draft.page(case.home).statement(case.claim.disputes)
+                ]
+                rulings = dict.fromkeys(cases, Ruling(None))
+                if cases and (model := models().judge):
+                    judged = judge(model, cases, evidence, meter).items()
+                    rulings = {case: replace(ruling, support=None) for case, ruling in judged}
+                elif cases and _COMPARED_BY_RULES not in notes:
+                    notes += (_COMPARED_BY_RULES,)
+                plan = settle(plan, rulings, evidence, workspace.contract, record.workflow)
+                entry = entry.model_copy(update={"plan": plan})
+            entries.append(entry)
+        changed = {"sources": tuple(entries), "notes": notes, "usage": record.usage + meter.usage}
+        return record.model_copy(update=changed)
+
+    def _other_edits(self, applied: _Applied) -> dict[str, bytes | None]:
+        """What reviewers changed besides claims, merged as text."""
+        evidence_paths = set(map(self._layout.evidence_of, self.evidence))
+        ancestor, edits = self._understood, {}
+        new_paths = {
+            (p.source, p.page.title, p.page.type): p.path for p in applied.outcome.placements
+        }
+        moved = {
+            placement.path: new_paths.get(
+                (placement.source, placement.page.title, placement.page.type)
+            )
+            for placement in ancestor.outcome.placements
+        }
+        for path in self._edited:
+            page = self._pages.get(path)
+            is_husk = page and not ancestor.tree.exists(path) and not page.edited.statements
+            if page and (is_husk or not page.has_other_edits(evidence_paths)):
+                continue
+            target = moved.get(path) or path
+            versions = ancestor.tree.read(path), applied.tree.read(target), self._head.read(path)
+            if path == self._layout.log:
+                versions = self._with_entry_reworded(applied, *(text or b"" for text in versions))
+            edits[target] = self._merged(target, *versions)
+        return edits
+
+    def _with_entry_reworded(
+        self, applied: _Applied, ancestor: bytes, ours: bytes, theirs: bytes
+    ) -> tuple[bytes, bytes, bytes]:
+        """The log entry follows the base, as when "Created" becomes "Updated", and the reviewer."""
+        was, now = (to_bytes(one.outcome.log_entry) for one in (self._understood, applied))
+        known = set(ancestor.splitlines())
+        added = [line[2:] for line in theirs.splitlines() if line not in known]
+        if len(added) == 1 and was not in theirs and (entry := merge_words(was, now, added[0])):
+            return ancestor, ours.replace(now, entry, 1), theirs.replace(added[0], was, 1)
+        return ancestor, ours, theirs
+
+    def _merged(
+        self, path: str, ancestor: bytes | None, ours: bytes | None, theirs: bytes | None
+    ) -> bytes | None:
+        if theirs in (ancestor, ours):
+            return ours
+        if ours == ancestor or (theirs is None and self._change.fork == self._workspace.base):
+            return theirs
+        merged = ancestor and ours and theirs and merge_lines(ancestor, ours, theirs)
+        if not merged:
+            raise CollisionError(
+                f"A reviewer's edit to {path} on {self._change.branch} collides with what is now "
+                f"on {self._workspace.branch}, so the branch was left alone. Undo that edit, or "
+                f"merge {self._workspace.branch} into the branch by hand."
+            )
+        return merged

@@ -1,0 +1,1 @@
+"""A new wiki, or one that wikigate takes on."""

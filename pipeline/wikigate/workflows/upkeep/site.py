@@ -1,0 +1,72 @@
+"""The site of a wiki or of an open change, written to a folder or kept current for a preview."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikigate.errors import RefusedError, UsageError
+from wikigate.forges.git import Repository
+from wikigate.reading.library import Address, OpenWiki, open_wiki
+from wikigate.reading.metrics import wiki_figures
+from wikigate.reading.metrics_inventory import Inventory
+from wikigate.reading.site.build import OpenChange, build_site
+from wikigate.reading.site.folder import write_site
+from wikigate.workflows.standing.viewing import open_change
+from wikigate.workflows.upkeep.health import history_of
+
+DEFAULT_FOLDER = "_site"
+
+
+@dataclass(frozen=True)
+class Written:
+    """`kept` lists files of an earlier build that stay, since someone has edited them."""
+
+    folder: str
+    pages: int
+    files: int
+    kept: list[str]
+
+
+class Site:
+    def __init__(self, address: Address, change: str | None = None, title: str = "") -> None:
+        """`change` is an open change's branch or source."""
+        self._address, self._change, self._title = address, change, title or address.name
+        self._version: object = None
+        self._files: dict[str, bytes] = {}
+        self._pages = 0
+        self._wiki = open_wiki(address)
+
+    def files(self) -> dict[str, bytes]:
+        """Built again only if the wiki has changed since the last call."""
+        wiki, change = self._opened()
+        version = [wiki.snapshot.version(folder) for folder in self._folders(wiki)]
+        if version != self._version:
+            inventory = Inventory(wiki)
+            if not any(map(wiki.layout.is_markdown, inventory.files)):
+                raise RefusedError(f"{wiki.home} has no Markdown pages. Name a wiki with --wiki.")
+            figures = wiki_figures(inventory, history_of(inventory))
+            self._files = build_site(inventory, figures, self._title, change)
+            self._version, self._pages = version, len(inventory.pages)
+        return self._files
+
+    def write(self, folder: Path) -> Written:
+        for inner in (".git", *filter(None, self._folders(self._wiki))):
+            if folder.resolve().is_relative_to(Path(self._wiki.home, inner)):
+                raise UsageError(f"{folder} is inside {inner}. Name another folder with --out.")
+        files = self.files()
+        if folder.name == DEFAULT_FOLDER:
+            files = files | {".gitignore": b"*\n"}
+        kept = write_site(files, folder)
+        return Written(str(folder), self._pages, len(files), kept)
+
+    @staticmethod
+    def _folders(wiki: OpenWiki) -> list[str]:
+        has_sources = not wiki.layout.sources.startswith("..")
+        return [wiki.layout.wiki, *[wiki.layout.sources] * has_sources]
+
+    def _opened(self) -> tuple[OpenWiki, OpenChange | None]:
+        if self._change is None:
+            is_first = self._version is None
+            return self._wiki if is_first else open_wiki(self._address, fetch=False), None
+        wiki, change = open_change(self._wiki, self._change)
+        before, after = map(Repository(Path(wiki.home)).snapshot, (change.fork, change.tip))
+        return wiki, OpenChange(change.branch, before, after.changed_since(before))
