@@ -19,8 +19,9 @@ from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.extract import extract
 from wikigate.sources.files import read_source
 from wikigate.wiki.catalog import Cache, Catalog
+from wikigate.wiki.evidence import stored_evidence
 from wikigate.wiki.layout import Layout
-from wikigate.wiki.snapshot import GitSnapshot, Snapshot, read_text
+from wikigate.wiki.snapshot import GitSnapshot, Snapshot
 from wikigate.workflows.standing.regressions import question_findings
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:((..)(..)[0-9a-f]{60})\s")
@@ -107,8 +108,7 @@ class Workspace:
         return Draft(self.catalog(snapshot), self.contract)
 
     def stored_evidence(self, source: str, snapshot: Snapshot | None = None) -> Evidence | None:
-        stored = read_text(snapshot or self.snapshot, self.layout.evidence_of(source))
-        return None if stored is None else Evidence.parse(stored)
+        return stored_evidence(snapshot or self.snapshot, self.layout, source)
 
     def gate(self, base: GitSnapshot, head: GitSnapshot) -> list[Finding]:
         diff = Diff(base, head, self.contract)
