@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from wikigate.changes.descriptions import RETIRED
 from wikigate.changes.draft import Draft
-from wikigate.changes.filing import Filing, Placement
+from wikigate.changes.filing.run import Filing, Placement
+from wikigate.changes.filing.synthesis import is_synthesis
 from wikigate.changes.record import Record, SourceEntry, Undoing, Withdrawal
-from wikigate.changes.relocating import following
 from wikigate.changes.reorganising.operation import Account
 from wikigate.changes.reorganising.run import reorganise
-from wikigate.changes.synthesis import is_synthesis
-from wikigate.changes.withdrawing import move_citations
+from wikigate.changes.withdrawing.citations import move_citations
+from wikigate.changes.withdrawing.relocating import following
 from wikigate.contract.model import Contract
 from wikigate.phrases import counted, listed
 from wikigate.sources.evidence import Evidence

@@ -4,8 +4,8 @@ from typing import Literal
 
 from wikigate.changes.descriptions import is_placeholder
 from wikigate.changes.draft import Draft
+from wikigate.changes.filing.questions import QUESTION_MARKS
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan, Note, PagePlan, Plan
-from wikigate.changes.questions import QUESTION_MARKS
 from wikigate.checks.claims import ClaimCheck, check_label, content_words
 from wikigate.contract.model import Operation, Workflow
 from wikigate.phrases import clipped

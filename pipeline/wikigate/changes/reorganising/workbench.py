@@ -7,7 +7,7 @@ from typing import Any
 
 from wikigate.changes.descriptions import neutral_description
 from wikigate.changes.draft import Draft
-from wikigate.changes.questions import questions_path
+from wikigate.changes.filing.questions import questions_path
 from wikigate.changes.reorganising.operation import Step
 from wikigate.errors import RefusedError
 from wikigate.wiki.blocks import NAMING_LINE, blocks_of

@@ -6,7 +6,7 @@ from typing import Literal
 
 from wikigate.changes import questions
 from wikigate.changes.descriptions import RETIRED, neutral_description, source_description
-from wikigate.changes.filing import source_title
+from wikigate.changes.filing.run import source_title
 from wikigate.checks.claims import check_label
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.checks.gate.preservation import lines_due

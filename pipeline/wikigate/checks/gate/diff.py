@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from wikigate.changes.questions import questions_path
+from wikigate.changes.filing.questions import questions_path
 from wikigate.changes.record import Record, SourceEntry, read_record
-from wikigate.changes.relocating import Relocation, following
 from wikigate.changes.reorganising.operation import Reorganisation
-from wikigate.changes.withdrawing import quoted_lines
+from wikigate.changes.withdrawing.citations import quoted_lines
+from wikigate.changes.withdrawing.relocating import Relocation, following
 from wikigate.checks.lint.context import Context
 from wikigate.contract.model import Contract
 from wikigate.errors import RefusedError

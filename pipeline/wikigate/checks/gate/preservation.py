@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from wikigate.changes.descriptions import RETIRED, is_placeholder
-from wikigate.changes.questions import QUESTION_LINE
+from wikigate.changes.filing.questions import QUESTION_LINE
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.finding import Finding
 from wikigate.phrases import clipped

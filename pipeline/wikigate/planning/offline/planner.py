@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wikigate.changes.filing import source_title
+from wikigate.changes.filing.run import source_title
 from wikigate.changes.plan import Claim, PagePlan, Plan
 from wikigate.checks.claims import check_label, content_words, instruction_lines
 from wikigate.checks.claims.words import STOP_WORDS, WORD, is_unspaced

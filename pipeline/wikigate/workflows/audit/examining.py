@@ -5,8 +5,8 @@ from functools import lru_cache
 from pydantic import BaseModel
 
 from wikigate.changes.draft import Draft
+from wikigate.changes.filing.questions import questions_path
 from wikigate.changes.observations import Observation, Passage
-from wikigate.changes.questions import questions_path
 from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.page import Page
 from wikigate.workflows.audit.conflicts import conflicts

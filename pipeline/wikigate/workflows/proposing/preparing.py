@@ -7,7 +7,7 @@ from wikigate.changes.apply import take_evidence
 from wikigate.changes.draft import Draft
 from wikigate.changes.plan import CheckedPlan
 from wikigate.changes.record import SourceEntry, Usage
-from wikigate.changes.relocating import following, surviving_lines
+from wikigate.changes.withdrawing.relocating import following, surviving_lines
 from wikigate.planning.grouping import grouped
 from wikigate.planning.pipeline import Models, PlannedPart, empty_plan_error, plan_source
 from wikigate.planning.replies import Replies

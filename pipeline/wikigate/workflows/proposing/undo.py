@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from wikigate.changes.filing.synthesis import is_synthesis, synthesis_named
 from wikigate.changes.record import BRANCH_PREFIX, Record, SourceEntry, Undoing, read_record
-from wikigate.changes.synthesis import is_synthesis, synthesis_named
 from wikigate.errors import RefusedError
 from wikigate.wiki.claims import quote_hash
 from wikigate.workflows.proposing.branching import new_record, open_branches, prepare

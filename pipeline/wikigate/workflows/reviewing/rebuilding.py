@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 from wikigate.changes.apply import Outcome, apply, take_evidence
 from wikigate.changes.draft import Draft
 from wikigate.changes.plan import Note
-from wikigate.changes.readback import EditedPage, read_back
 from wikigate.changes.record import Record
 from wikigate.changes.reorganising.following import followed
 from wikigate.changes.report import Report, build_report
-from wikigate.changes.textmerge import merge_lines, merge_words
 from wikigate.errors import RefusedError
 from wikigate.forges.git import WORKER, Commit
 from wikigate.planning.judge import judge
@@ -21,6 +19,8 @@ from wikigate.planning.relating import Ruling, cases_in, settle
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
 from wikigate.workflows.proposing.branching import Proposal, require_passed
+from wikigate.workflows.reviewing.readback import EditedPage, read_back
+from wikigate.workflows.reviewing.textmerge import merge_lines, merge_words
 from wikigate.workflows.standing.branches import Change
 from wikigate.workflows.standing.workspace import Workspace, contract_in
 

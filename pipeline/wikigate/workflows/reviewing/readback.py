@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wikigate.changes.apply import Outcome
-from wikigate.changes.filing import Placement
+from wikigate.changes.filing.run import Placement
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.changes.record import Record
 from wikigate.checks.claims import check_claim

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Literal
 
-from wikigate.changes.arranging import Arranger
 from wikigate.changes.descriptions import (
     RETIRED,
     is_placeholder,
@@ -14,10 +13,11 @@ from wikigate.changes.descriptions import (
     source_description,
 )
 from wikigate.changes.draft import Draft
-from wikigate.changes.linking import Linker
+from wikigate.changes.filing.arranging import Arranger
+from wikigate.changes.filing.linking import Linker
+from wikigate.changes.filing.questions import add_questions
+from wikigate.changes.filing.synthesis import synthesis_named, synthesis_types
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
-from wikigate.changes.questions import add_questions
-from wikigate.changes.synthesis import synthesis_named, synthesis_types
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.body import BodyEdit, Rival
 from wikigate.wiki.catalog import PageInfo

@@ -1,4 +1,4 @@
-"""Follows a source that was corrected, moved, removed or undone, by the links in the pages."""
+"""Moves or withdraws the citations of one source, going by the links in the pages."""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from wikigate.changes.descriptions import RETIRED, neutral_description, source_description
 from wikigate.changes.draft import Draft
-from wikigate.changes.questions import remove_questions
+from wikigate.changes.filing.questions import remove_questions
 from wikigate.changes.record import Withdrawal
-from wikigate.changes.relocating import Relocation
+from wikigate.changes.withdrawing.relocating import Relocation
 from wikigate.checks.claims import check_claim, content_words
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.sentences import split_sentences

@@ -1,0 +1,1 @@
+"""Puts the claims of a verified plan on their pages."""

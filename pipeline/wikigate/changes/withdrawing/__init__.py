@@ -1,0 +1,1 @@
+"""Follows a source that was corrected, moved, removed or undone."""
