@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from wikigate.changes import questions
 from wikigate.changes.descriptions import RETIRED, neutral_description, source_description
+from wikigate.changes.filing import questions
 from wikigate.changes.filing.run import source_title
 from wikigate.checks.claims import check_label
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
