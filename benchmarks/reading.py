@@ -26,8 +26,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wikigate.reading.answering.ask import ask
-from wikigate.reading.library import open_wiki
-from wikigate.reading.search import best_pages
+from wikigate.reading.opening.library import open_wiki
+from wikigate.reading.searching.search import best_pages
 
 DATA = Path(os.environ.get("WIKIGATE_OUTSIDE_DATA", ""))
 Pages = dict[str, tuple[str, str]]

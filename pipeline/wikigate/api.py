@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikigate.errors import RefusedError, UsageError
-from wikigate.reading.folders import ReadFolder
-from wikigate.reading.library import Address
+from wikigate.reading.opening.folders import ReadFolder
+from wikigate.reading.opening.library import Address
 from wikigate.reading.reader import Reader
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from tests.support.model import Reply
 from tests.support.reading import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, bundle, fill, note
 from tests.support.team import MEMO, NORTHWIND
 from wikigate import Wiki
-from wikigate.reading.library import open_wiki
-from wikigate.reading.question_log import read_questions
+from wikigate.reading.health.question_log import read_questions
+from wikigate.reading.opening.library import open_wiki
 
 DELIVERIES = "How many deliveries must Northwind complete on time?"
 NOT_FOUND = "The wiki does not cover this."

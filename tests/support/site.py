@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.team import AGREEMENT, MEMO, Team, page
-from wikigate.reading.library import Address
+from wikigate.reading.opening.library import Address
 from wikigate.workflows.upkeep.site import Site
 
 UNCITED = "The private rate for Zanzibar is 12 pence."

@@ -5,7 +5,7 @@ from argparse import Namespace
 from wikigate.cli.common import connect, located
 from wikigate.cli.output import Output
 from wikigate.phrases import counted, listed
-from wikigate.reading.library import Address, open_wiki
+from wikigate.reading.opening.library import Address, open_wiki
 
 
 def run_metrics(options: Namespace, output: Output) -> int:

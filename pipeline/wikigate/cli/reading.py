@@ -12,7 +12,7 @@ from wikigate.settings import setting
 if TYPE_CHECKING:
     from wikigate.reading.answering.answer import Answer, Citation
     from wikigate.reading.browsing import Document, Topic
-    from wikigate.reading.search import Hit
+    from wikigate.reading.searching.search import Hit
 
 
 def _reader(options: Namespace) -> Reader:

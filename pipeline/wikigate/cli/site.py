@@ -8,7 +8,7 @@ from wikigate.cli.common import connect
 from wikigate.cli.output import Output
 from wikigate.errors import UsageError
 from wikigate.phrases import counted
-from wikigate.reading.library import Address
+from wikigate.reading.opening.library import Address
 from wikigate.workflows.upkeep.site import DEFAULT_FOLDER, Site
 
 

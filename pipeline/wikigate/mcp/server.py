@@ -17,7 +17,7 @@ from wikigate.phrases import clipped
 from wikigate.reading.answering.answer import Citation
 from wikigate.reading.browsing import Document, Topic
 from wikigate.reading.reader import Reader
-from wikigate.reading.search import Hit
+from wikigate.reading.searching.search import Hit
 from wikigate.version import __version__
 
 _GUIDE = """\

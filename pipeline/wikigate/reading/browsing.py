@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from wikigate.errors import RefusedError
 from wikigate.phrases import clipped, counted
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.ranking import allowed
-from wikigate.reading.search import Filters, best_pages
+from wikigate.reading.opening.library import OpenWiki
+from wikigate.reading.searching.ranking import allowed
+from wikigate.reading.searching.search import Filters, best_pages
 from wikigate.wiki.catalog import PageInfo
 
 _LINES = r"(?s)(.+?)(?:#L|:)(\d{1,9})(?:-L?(\d{1,9}))?"

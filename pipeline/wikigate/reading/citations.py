@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.sources.evidence import blob_id
 from wikigate.wiki.claims import PageClaim
 

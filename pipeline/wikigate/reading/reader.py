@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from wikigate.errors import RefusedError, UsageError
-from wikigate.reading.library import Address, OpenWiki, addresses_of, open_wiki
-from wikigate.reading.search import Filters, Hit, search, search_evidence
+from wikigate.reading.opening.library import Address, OpenWiki, addresses_of, open_wiki
+from wikigate.reading.searching.search import Filters, Hit, search, search_evidence
 
 if TYPE_CHECKING:
     from wikigate.finding import Finding

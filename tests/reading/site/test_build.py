@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.site import HOSTILE, UNCITED, built, bundle, disputed_wiki, opened
 from tests.support.team import NORTHWIND
-from wikigate.reading.library import open_wiki
-from wikigate.reading.question_log import record_question
+from wikigate.reading.health.question_log import record_question
+from wikigate.reading.opening.library import open_wiki
 
 PAGE = "wiki/entities/northwind-freight.html"
 

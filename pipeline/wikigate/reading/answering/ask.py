@@ -9,8 +9,8 @@ from wikigate.reading.answering.drafts import Drafted, Reply
 from wikigate.reading.answering.extracting import extract_answer
 from wikigate.reading.answering.statements import Statement, open_disputes
 from wikigate.reading.citations import source_fate
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.question_log import record_question
+from wikigate.reading.health.question_log import record_question
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.settings import setting
 from wikigate.wiki.markup import one_line
 from wikigate.wiki.page import DISPUTE_OPENING, Page

@@ -15,7 +15,7 @@ from wikigate.planning.tidying import tidy
 from wikigate.reading.answering.drafts import Drafted, Reply
 from wikigate.reading.answering.relevance import candidates
 from wikigate.reading.answering.statements import Statement
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.sources.sentences import split_sentences
 
 _NOTES = 16

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wikigate.reading.answering.drafts import Drafted, Reply
 from wikigate.reading.answering.relevance import Candidate, candidates
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 
 _PARTS = re.compile(
     r"(?<=[?？])\s*|,? and (?=(?:wh(?:at|o|en|ere|ich|y)|how) (?:\w+ ){2})", re.IGNORECASE

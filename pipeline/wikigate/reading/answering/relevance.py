@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from math import log
 
 from wikigate.reading.answering.statements import Statement, statements_of
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.matching import terms_in
-from wikigate.reading.ranking import Ranking
-from wikigate.reading.search import best_pages
+from wikigate.reading.opening.library import OpenWiki
+from wikigate.reading.searching.matching import terms_in
+from wikigate.reading.searching.ranking import Ranking
+from wikigate.reading.searching.search import best_pages
 from wikigate.wiki.page import Page
 from wikigate.wiki.terms import words_of
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from wikigate.checks.claims import addresses_model, check_claim
 from wikigate.reading.answering.answer import Citation
 from wikigate.reading.citations import quotes_of
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.sources.sentences import split_sentences
 from wikigate.sources.wrapping import join_lines
 from wikigate.wiki.claims import FOOTNOTE, SUPERSEDED, PageClaim, prefix_length

@@ -13,8 +13,8 @@ from typing import Any
 import jinja2
 
 from wikigate.phrases import clipped, counted
-from wikigate.reading.metrics import UNSUPPORTED_RULES, Figure
-from wikigate.reading.metrics_inventory import Inventory
+from wikigate.reading.health.figures import UNSUPPORTED_RULES, Figure
+from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.site.addresses import HOME, Addresses, root_from
 from wikigate.reading.site.body import Body, Renderer
 from wikigate.reading.site.charts import charts

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wikigate.reading.metrics_inventory import Inventory
+from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.site.marks import TRUST
 from wikigate.wiki.standing import trust_of
 

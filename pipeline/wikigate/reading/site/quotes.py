@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from wikigate.checks.lint.citations import support_problems
-from wikigate.reading.metrics_inventory import Inventory
+from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.site.marks import Mark
 from wikigate.wiki.claims import PageClaim, runs
 from wikigate.wiki.page import Page

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from wikigate.changes.filing.synthesis import synthesis_types
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan, Claim, Note
 from wikigate.changes.record import BRANCH_PREFIX
-from wikigate.changes.synthesis import synthesis_types
 from wikigate.checks.claims import check_label
 from wikigate.errors import RefusedError, UsageError
 from wikigate.phrases import clipped
 from wikigate.planning.citing import checked_claim
 from wikigate.reading.answering.answer import Answer, Citation
 from wikigate.reading.answering.ask import ask
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.files import read_source
 from wikigate.wiki.markup import one_line

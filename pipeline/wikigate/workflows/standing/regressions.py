@@ -10,7 +10,7 @@ from wikigate.contract.model import CONTRACT_PATH
 from wikigate.errors import RefusedError, UsageError
 from wikigate.finding import Finding
 from wikigate.phrases import clipped, listed
-from wikigate.reading.evaluation import QUESTIONS_PATH, evaluate, read_question_set
+from wikigate.reading.health.evaluation import QUESTIONS_PATH, evaluate, read_question_set
 from wikigate.wiki.catalog import Cache, Catalog
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.snapshot import Snapshot

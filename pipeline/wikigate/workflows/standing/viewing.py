@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wikigate.errors import UsageError
-from wikigate.reading.library import Address, OpenWiki, open_wiki
+from wikigate.reading.opening.library import Address, OpenWiki, open_wiki
 from wikigate.workflows.standing.branches import Change
 from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.workspace import Workspace

@@ -6,8 +6,8 @@ from pathlib import Path
 import pygit2
 
 from wikigate.errors import UsageError
-from wikigate.reading.evaluation import QUESTIONS_PATH, Result, evaluate, read_question_set
-from wikigate.reading.library import Address, OpenWiki, open_wiki
+from wikigate.reading.health.evaluation import QUESTIONS_PATH, Result, evaluate, read_question_set
+from wikigate.reading.opening.library import Address, OpenWiki, open_wiki
 from wikigate.workflows.standing.viewing import open_change, workspace_of
 
 

@@ -9,10 +9,10 @@ import pygit2
 from wikigate.changes.record import BRANCH_PREFIX
 from wikigate.errors import UsageError
 from wikigate.forges.git import Repository
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.metrics import Figure, History, question_figures, wiki_figures
-from wikigate.reading.metrics_inventory import Inventory
-from wikigate.reading.question_log import read_questions
+from wikigate.reading.health.figures import Figure, History, question_figures, wiki_figures
+from wikigate.reading.health.inventory import Inventory
+from wikigate.reading.health.question_log import read_questions
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.viewing import workspace_of
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.git import Repository
-from wikigate.reading.library import Address, OpenWiki, open_wiki
-from wikigate.reading.metrics import wiki_figures
-from wikigate.reading.metrics_inventory import Inventory
+from wikigate.reading.health.figures import wiki_figures
+from wikigate.reading.health.inventory import Inventory
+from wikigate.reading.opening.library import Address, OpenWiki, open_wiki
 from wikigate.reading.site.build import OpenChange, build_site
 from wikigate.reading.site.folder import write_site
 from wikigate.workflows.standing.viewing import open_change

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wikigate.errors import UsageError
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.ranking import Ranked, Ranking
-from wikigate.reading.snippets import best_line, page_lines
+from wikigate.reading.opening.library import OpenWiki
+from wikigate.reading.searching.ranking import Ranked, Ranking
+from wikigate.reading.searching.snippets import best_line, page_lines
 from wikigate.settings import setting
 from wikigate.wiki.catalog import Part
 from wikigate.wiki.standing import TRUST_TIERS
@@ -87,7 +87,7 @@ def best_pages(
     ranking, keys = _ranking(wikis, query, limit, "pages"), (filters or Filters()).keys()
     model = embeddings or setting("WIKIGATE_EMBEDDINGS")
     if model and ranking.words:
-        from wikigate.reading.semantic.hybrid import hybrid_ranks
+        from wikigate.reading.searching.semantic.hybrid import hybrid_ranks
 
         return ranking, _merged(hybrid_ranks(wikis, query, ranking, keys, model, limit), limit)
     return ranking, _merged([(w, ranking.best(w.catalog, limit, keys)) for w in wikis], limit)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wikigate.contract.paths import CONTRACT_PATH
 from wikigate.errors import RefusedError, UsageError
-from wikigate.reading.folders import ReadFolder
+from wikigate.reading.opening.folders import ReadFolder
 from wikigate.wiki.bare import bare_layout
 from wikigate.wiki.cache import Cache
 from wikigate.wiki.catalog import Catalog
@@ -134,7 +134,7 @@ def _open_folder(address: Address) -> OpenWiki:
 
 
 def _open_commit(address: Address, ref: str, fetch: bool) -> OpenWiki:
-    from wikigate.reading import repositories
+    from wikigate.reading.opening import repositories
 
     inner = Path(address.folder.strip("/"))
     if address.is_url:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from wikigate.phrases import clipped
-from wikigate.reading.matching import terms_in
+from wikigate.reading.searching.matching import terms_in
 
 _LENGTH = 240
 _LEAD = 60

@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 from tests.support.site import bundle, disputed_wiki
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, wikigate
-from wikigate.reading.library import open_wiki
-from wikigate.reading.metrics import Figure
-from wikigate.reading.question_log import record_question
+from wikigate.reading.health.figures import Figure
+from wikigate.reading.health.question_log import record_question
+from wikigate.reading.opening.library import open_wiki
 
 
 def figures(team, *options):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from wikigate.errors import UsageError
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.ranking import Ranked, Ranking, allowed
+from wikigate.reading.opening.library import OpenWiki
+from wikigate.reading.searching.ranking import Ranked, Ranking, allowed
 
 _POOL = 200
 _MEANING = 0.5
@@ -22,8 +22,8 @@ def hybrid_ranks(
 ) -> list[tuple[OpenWiki, list[Ranked]]]:
     """Both scores run from 0 to 1 whatever the query, so a weak match by words counts little."""
     try:
-        from wikigate.reading.semantic.embedders import embedder
-        from wikigate.reading.semantic.vectors import similarities
+        from wikigate.reading.searching.semantic.embedders import embedder
+        from wikigate.reading.searching.semantic.vectors import similarities
 
         model = embedder(name)
     except ModuleNotFoundError as missing:

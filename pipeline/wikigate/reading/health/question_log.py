@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.wiki.layout import short_hash
 
 

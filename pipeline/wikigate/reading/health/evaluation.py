@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from wikigate.changes.plan import Texts
 from wikigate.contract.forms import Form, read_form
-from wikigate.reading.ranking import Ranking
+from wikigate.reading.searching.ranking import Ranking
 from wikigate.sources.decoding import decode
 from wikigate.wiki.catalog import Catalog
 from wikigate.wiki.layout import Layout

@@ -7,8 +7,8 @@ from statistics import median
 from typing import Literal
 
 from wikigate.phrases import counted
-from wikigate.reading.metrics_inventory import Inventory, Merged
-from wikigate.reading.question_log import Asked
+from wikigate.reading.health.inventory import Inventory, Merged
+from wikigate.reading.health.question_log import Asked
 from wikigate.wiki.page import Page
 from wikigate.wiki.references import footnote_marks
 from wikigate.wiki.standing import is_past

@@ -10,7 +10,7 @@ from wikigate.checks.lint.run import rows_of, severities
 from wikigate.checks.lint.survey import Survey
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding
-from wikigate.reading.library import OpenWiki
+from wikigate.reading.opening.library import OpenWiki
 from wikigate.wiki.page import Page
 
 

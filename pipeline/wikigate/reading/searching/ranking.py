@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import fsum, log
 from typing import NamedTuple
 
-from wikigate.reading.matching import terms_in_spaced
+from wikigate.reading.searching.matching import terms_in_spaced
 from wikigate.wiki.catalog import Catalog, Part
 from wikigate.wiki.page_info import DEPRECATED
 from wikigate.wiki.subjects import subject_key

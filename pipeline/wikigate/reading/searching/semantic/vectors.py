@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from wikigate.reading.library import OpenWiki
-from wikigate.reading.semantic.embedders import Embedder, Vectors
-from wikigate.reading.snippets import page_lines
+from wikigate.reading.opening.library import OpenWiki
+from wikigate.reading.searching.semantic.embedders import Embedder, Vectors
+from wikigate.reading.searching.snippets import page_lines
 from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.layout import short_hash
 

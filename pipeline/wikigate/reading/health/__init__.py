@@ -1,0 +1,1 @@
+"""How well a wiki is doing: its figures, its question set and the questions put to it."""

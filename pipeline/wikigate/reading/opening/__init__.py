@@ -1,0 +1,1 @@
+"""From a folder, a git ref or a git URL to a wiki that can be read."""
