@@ -2,9 +2,8 @@
 
 import re
 
-import jinja2
-
 from wikigate.contract.model import CONTRACT_PATH, OPERATION_MEANINGS, Contract
+from wikigate.templating import templates
 
 AGENTS_PATH = "AGENTS.md"
 _BEGIN, _END = "<!-- wikigate:begin -->", "<!-- wikigate:end -->"
@@ -12,11 +11,8 @@ _BEGIN, _END = "<!-- wikigate:begin -->", "<!-- wikigate:end -->"
 
 def with_agents_section(text: str, contract: Contract) -> str:
     """Whatever else the file says is kept."""
-    loader = jinja2.PackageLoader("wikigate.contract")
-    environment = jinja2.Environment(
-        loader=loader, trim_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    section = environment.get_template("AGENTS.md.j2").render(
+    template = templates("wikigate.contract").get_template("AGENTS.md.j2")
+    section = template.render(
         c=contract,
         contract_path=CONTRACT_PATH,
         operations=[OPERATION_MEANINGS[operation] for operation in contract.operations.apply],
