@@ -22,7 +22,7 @@ from tests.support.forge.runner import Runner
 from tests.support.forge.scenes import land, open_pulls, text_on
 from tests.support.model import ScriptedModel
 from tests.support.team import NORTHWIND, Team
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.workflows.reviewing.refresh import refresh_one
 from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.workspace import Workspace

@@ -14,10 +14,10 @@ from benchmarks.contradictions import read_sets, report
 from benchmarks.scratch import wice
 from wikigate.changes.plan import CheckedClaim, CheckedPage
 from wikigate.contract.load import default_contract
+from wikigate.planning.choice import Models
 from wikigate.planning.judge import judge
 from wikigate.planning.meter import Meter
 from wikigate.planning.model import BadReplyError, Model
-from wikigate.planning.pipeline import Models
 from wikigate.planning.relating import Case, Ruling, Statement
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo

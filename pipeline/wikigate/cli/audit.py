@@ -6,7 +6,7 @@ from wikigate.changes.review import audit_for_terminal
 from wikigate.cli.common import connect
 from wikigate.cli.output import Output
 from wikigate.errors import ServiceError, UsageError
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.workflows.audit.run import audit, budget
 from wikigate.workflows.proposing.reorganise import find_page
 

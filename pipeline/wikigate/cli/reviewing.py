@@ -9,7 +9,7 @@ from wikigate.changes.review import for_terminal
 from wikigate.cli.common import connect, next_command
 from wikigate.cli.output import Output
 from wikigate.cli.proposing import digest
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.workflows.reviewing.amending import amend
 from wikigate.workflows.reviewing.deciding import find_change, merge, reject
 from wikigate.workflows.reviewing.rebuilding import Rebuild

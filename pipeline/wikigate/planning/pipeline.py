@@ -12,19 +12,20 @@ from wikigate.changes.plan import CheckedPlan, Note, Plan
 from wikigate.changes.record import Usage
 from wikigate.checks.claims import content_words, instruction_lines
 from wikigate.contract.model import Workflow
-from wikigate.errors import RefusedError, UsageError, WikigateError
+from wikigate.errors import RefusedError
 from wikigate.phrases import clipped, counted
+from wikigate.planning.choice import Models
 from wikigate.planning.joining import joined
 from wikigate.planning.judge import judge
 from wikigate.planning.meter import Meter, estimate_tokens
-from wikigate.planning.model import OFFLINE, BadReplyError, Model
+from wikigate.planning.model import BadReplyError
 from wikigate.planning.parts import PART_TOKENS, halving, split_into_parts
 from wikigate.planning.planner import describe, has_excerpts, plan_with_model, question
 from wikigate.planning.pruning import pruned
 from wikigate.planning.relating import Ruling, cases_in, related_pages, settle
 from wikigate.planning.replies import Replies
 from wikigate.planning.verifying import Verifier
-from wikigate.settings import number_setting, setting
+from wikigate.settings import number_setting
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo
 
@@ -34,36 +35,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 # What a reviewer asks of the model about some lines.
 Request = Callable[[Sequence[int]], str]
-
-
-@dataclass(frozen=True)
-class Models:
-    """Both are None for the offline planner."""
-
-    planner: Model | None
-    judge: Model | None
-
-    @classmethod
-    def chosen(cls, name: str | None) -> "Models":
-        name = name or setting("WIKIGATE_MODEL")
-        if not name:
-            raise UsageError(
-                "No model is chosen. Set WIKIGATE_MODEL and OPENAI_API_KEY (or OPENAI_BASE_URL), "
-                f"or pass `--model {OFFLINE}` to file key sentences word for word without one."
-            )
-        if name.casefold() == OFFLINE:
-            return cls(None, None)
-        return cls(Model.named(name), Model.named(setting("WIKIGATE_JUDGE_MODEL") or name))
-
-    @classmethod
-    def if_configured(cls, name: str | None) -> "Models":
-        has_endpoint = setting("OPENAI_API_KEY") or setting("OPENAI_BASE_URL")
-        return cls.chosen(name or (has_endpoint and setting("WIKIGATE_MODEL")) or OFFLINE)
-
-    @property
-    def names(self) -> dict[str, str]:
-        planner = self.planner.name if self.planner else OFFLINE
-        return {"model": planner, "judge": self.judge.name if self.judge else ""}
 
 
 @dataclass(frozen=True)
@@ -196,18 +167,6 @@ def _without_summary(plan: Plan, draft: Draft) -> Plan:
     """Its main points are those of a few lines, not of the document."""
     pages = [page for page in plan.pages if page.type != draft.contract.summary_type]
     return plan.model_copy(update={"pages": tuple(pages)})
-
-
-def empty_plan_error(models: Models) -> WikigateError:
-    """An empty plan would mark the source as done with nothing filed."""
-    if models.planner is None:
-        return RefusedError(
-            "The offline planner found no sentence to file. Use a model with --model."
-        )
-    return BadReplyError(
-        f"{models.planner.name} proposed no claims. Try again, choose another model with "
-        "--model, or exclude the source in the contract."
-    )
 
 
 def verify_by_rules(

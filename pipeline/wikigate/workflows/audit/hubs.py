@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from wikigate.changes.apply import apply
 from wikigate.changes.record import Record
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.sources.evidence import Evidence
 from wikigate.workflows.audit.run import audit
 from wikigate.workflows.standing.workspace import Workspace

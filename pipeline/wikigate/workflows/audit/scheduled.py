@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from wikigate.changes.record import Audit
 from wikigate.errors import RefusedError
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.sources.files import read_source
 from wikigate.workflows.audit.run import audit, budget
 from wikigate.workflows.standing.workspace import Workspace

@@ -10,7 +10,7 @@ from wikigate.forges.git import LOCAL, REMOTE, WORKER, Commit
 from wikigate.forges.github import pacing
 from wikigate.forges.github.models import MergeResult, Pull
 from wikigate.phrases import listed
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.wiki.layout import slugify
 from wikigate.workflows.github.publishing import GATE_CONTEXT, publish
 from wikigate.workflows.github.session import Session

@@ -9,7 +9,7 @@ from wikigate.changes.report import Report
 from wikigate.errors import RefusedError, UsageError, WikigateError
 from wikigate.forges.git import LOCAL, REMOTE, WORKER
 from wikigate.phrases import counted
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.workflows.github.commands import AMENDMENTS, Answer, Command, reply, unanswered
 from wikigate.workflows.github.deciding import merge_pull
 from wikigate.workflows.github.session import PostponedError, Session

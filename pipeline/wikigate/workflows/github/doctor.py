@@ -9,8 +9,8 @@ from wikigate.errors import WikigateError
 from wikigate.forges.github.address import find_address
 from wikigate.forges.github.api import GitHub
 from wikigate.forges.github.models import Settings
+from wikigate.planning.choice import Models
 from wikigate.planning.meter import Meter
-from wikigate.planning.pipeline import Models
 from wikigate.planning.shapes import TEXT, object_of
 from wikigate.settings import setting
 from wikigate.wiki.snapshot import read_text

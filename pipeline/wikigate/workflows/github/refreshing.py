@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.workflows.github.publishing import Published, publish
 from wikigate.workflows.github.session import PostponedError, Session
 from wikigate.workflows.reviewing.refresh import Refreshed, has_wiki_moved, refresh_one

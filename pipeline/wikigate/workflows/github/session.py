@@ -15,8 +15,8 @@ from wikigate.forges.github.address import find_address
 from wikigate.forges.github.api import GitHub
 from wikigate.forges.github.models import Pull
 from wikigate.forges.state import STATE_BRANCH, Event, Span
+from wikigate.planning.choice import Models
 from wikigate.planning.model import OFFLINE
-from wikigate.planning.pipeline import Models
 from wikigate.settings import setting
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.markup import escape

@@ -12,9 +12,9 @@ from wikigate.changes.record import Record, SourceEntry, Usage
 from wikigate.errors import RefusedError, WikigateError
 from wikigate.forges.state import Event, Span
 from wikigate.forges.worktree import uncommitted
+from wikigate.planning.choice import Models
 from wikigate.planning.grouping import exceeded_limit
 from wikigate.planning.model import BadReplyError
-from wikigate.planning.pipeline import Models
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.files import is_litter
 from wikigate.workflows.audit.hubs import with_audit

@@ -8,8 +8,9 @@ from wikigate.changes.draft import Draft
 from wikigate.changes.plan import CheckedPlan
 from wikigate.changes.record import SourceEntry, Usage
 from wikigate.changes.withdrawing.relocating import following, surviving_lines
+from wikigate.planning.choice import Models, empty_plan_error
 from wikigate.planning.grouping import grouped
-from wikigate.planning.pipeline import Models, PlannedPart, empty_plan_error, plan_source
+from wikigate.planning.pipeline import PlannedPart, plan_source
 from wikigate.planning.replies import Replies
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.claims import runs

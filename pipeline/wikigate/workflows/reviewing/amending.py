@@ -11,8 +11,9 @@ from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.git import LOCAL
 from wikigate.forges.worktree import advance
 from wikigate.phrases import clipped
+from wikigate.planning.choice import Models
 from wikigate.planning.joining import joined
-from wikigate.planning.pipeline import Models, plan_source
+from wikigate.planning.pipeline import plan_source
 from wikigate.sources.secrets import redact
 from wikigate.wiki.markup import one_line
 from wikigate.workflows.reviewing.deciding import with_decision

@@ -10,7 +10,7 @@ from wikigate.errors import RefusedError
 from wikigate.forges.git import LOCAL, WORKER
 from wikigate.forges.state import Event
 from wikigate.forges.worktree import advance
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.wiki.layout import slugify
 from wikigate.workflows.proposing.branching import now, require_passed
 from wikigate.workflows.proposing.naming import in_repository

@@ -12,9 +12,9 @@ from wikigate.changes.reorganising.following import followed
 from wikigate.changes.report import Report, build_report
 from wikigate.errors import RefusedError
 from wikigate.forges.git import WORKER, Commit
+from wikigate.planning.choice import Models
 from wikigate.planning.judge import judge
 from wikigate.planning.meter import Meter
-from wikigate.planning.pipeline import Models
 from wikigate.planning.relating import Ruling, cases_in, settle
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes

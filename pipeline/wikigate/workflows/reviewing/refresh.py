@@ -10,7 +10,7 @@ from pygit2.enums import MergeFlag
 
 from wikigate.errors import RefusedError
 from wikigate.forges.git import LOCAL, WORKER, Commit
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.wiki.snapshot import GitSnapshot
 from wikigate.workflows.reviewing.deciding import close_superseded
 from wikigate.workflows.reviewing.rebuilding import Rebuild

@@ -7,7 +7,7 @@ from pathlib import Path
 from wikigate.changes.report import Report
 from wikigate.errors import RefusedError, ServiceError
 from wikigate.forges.worktree import commit_files
-from wikigate.planning.pipeline import Models
+from wikigate.planning.choice import Models
 from wikigate.workflows.proposing.ingest import IngestOptions, ingest
 from wikigate.workflows.reviewing.deciding import find_change, merge
 from wikigate.workflows.standing.ledger import Ledger

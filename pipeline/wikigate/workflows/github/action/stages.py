@@ -7,8 +7,8 @@ from functools import cache
 
 from wikigate.errors import RefusedError, WikigateError
 from wikigate.phrases import counted
+from wikigate.planning.choice import Models
 from wikigate.planning.model import OFFLINE
-from wikigate.planning.pipeline import Models
 from wikigate.settings import setting
 from wikigate.workflows.github.action.handover import (
     Handover,
