@@ -1,19 +1,15 @@
 """The Python API."""
 
-import builtins
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikigate.errors import RefusedError, UsageError
-from wikigate.reading.opening.folders import ReadFolder
-from wikigate.reading.opening.library import Address
 from wikigate.reading.reader import Reader
 
 if TYPE_CHECKING:
     from wikigate.changes.plan import Plan
     from wikigate.changes.report import Report
-    from wikigate.finding import Finding
 
 
 class Wiki(Reader):
@@ -44,16 +40,6 @@ class Wiki(Reader):
             where = f"open, as {skipped.detail}" if skipped.state == "open" else "in the wiki"
             raise RefusedError(f"This plan is already {where}.")
         return result.changes[0]
-
-    def _findings(self, address: Address) -> "builtins.list[Finding]":
-        from wikigate.workflows.upkeep.linting import lint_place, locate
-
-        # The command's own lint is incremental, but follows links to files that are not the wiki's.
-        if address.ref is None:
-            place = locate(Path(address.location))
-            if not ReadFolder(place.root).has_links(place.layout.wiki):
-                return lint_place(place).findings
-        return super()._findings(address)
 
     def _repository_folder(self) -> Path:
         address, *others = self.addresses

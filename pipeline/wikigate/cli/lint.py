@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from wikigate.checks.lint.caching.findings import LintResult, lint_place
+from wikigate.checks.lint.place import locate
 from wikigate.checks.lint.rules import RULES, SUMMARIES
 from wikigate.cli.common import located
 from wikigate.cli.output import Output
 from wikigate.errors import UsageError
 from wikigate.finding import Finding
 from wikigate.phrases import counted
-from wikigate.workflows.upkeep.linting import LintResult, fix, lint_place, locate
 
 _MOST_SHOWN = 200
 _SHOWN_PER_RULE = 5
@@ -26,25 +27,31 @@ _MOST_ANNOTATIONS = 50
 def run_lint(options: Namespace, output: Output) -> int:
     for rule in set(options.rule) - RULES.keys():
         raise UsageError(f"--rule {rule}: there is no such rule. Use one of {', '.join(RULES)}.")
-    place = locate(located(options, options.target))
+    folder, fixed = located(options, options.target), []
     # Lint makes many small objects and no cycles, so collecting would only cost time.
     gc.disable()
     try:
-        fixed = fix(place, options.okf) if options.fix else []
+        if options.fix:
+            from wikigate.workflows.upkeep.fixing import fix
+
+            fixed = fix(folder, options.okf)
+        place = locate(folder)
         result = lint_place(place, options.okf)
         if options.rule:
             result = result._replace(rows=[row for row in result.rows if row[0] in options.rule])
-        _report(result, fixed, options, output)
+        _report(result, Path(place.home), fixed, options, output)
     finally:
         gc.enable()
     return int(any(row[1] == "error" for row in result.rows))
 
 
-def _report(result: LintResult, fixed: list[str], options: Namespace, output: Output) -> None:
+def _report(
+    result: LintResult, root: Path, fixed: list[str], options: Namespace, output: Output
+) -> None:
     if options.sarif:
         from wikigate.cli.sarif import as_sarif
 
-        print(json.dumps(as_sarif(result.findings, _from_checkout(result.root))))
+        print(json.dumps(as_sarif(result.findings, _from_checkout(root))))
     elif output.as_json:
         # Not indented: Python's fast encoder cannot indent, and there may be many thousands.
         findings = [
@@ -58,7 +65,7 @@ def _report(result: LintResult, fixed: list[str], options: Namespace, output: Ou
     if os.environ.get("GITHUB_ACTIONS"):
         from wikigate.cli.annotations import annotate
 
-        prefix = _from_checkout(result.root)
+        prefix = _from_checkout(root)
         gravest = sorted(result.rows, key=lambda row: row[1] != "error")[:_MOST_ANNOTATIONS]
         annotate(Finding(r, level, prefix + path, n, text) for r, level, path, n, text in gravest)
 

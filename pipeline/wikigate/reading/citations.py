@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from wikigate.checks.lint.links import possible_blobs
 from wikigate.reading.opening.library import OpenWiki
-from wikigate.sources.evidence import blob_id
 from wikigate.wiki.claims import PageClaim
 
 
@@ -39,6 +39,4 @@ def source_fate(wiki: OpenWiki, quote: Quote) -> str:
         return "has been removed" if is_gone else ""
     if not quote.lines:
         return ""
-    # A checkout may hold CRLF where git stores LF.
-    versions = map(blob_id, (data, data.replace(b"\r\n", b"\n")))
-    return "" if wiki.evidence(quote.evidence).blob in versions else "has changed"
+    return "" if wiki.evidence(quote.evidence).blob in possible_blobs(data) else "has changed"

@@ -117,19 +117,14 @@ class Reader:
 
     def lint(self) -> builtins.list[Finding]:
         """Faults of structure and citations. With several wikis, a path starts with `NAME:`."""
+        from wikigate.checks.lint.caching.findings import lint_place
+
         is_one = len(self.addresses) == 1
         return [
-            finding if is_one else replace(finding, path=f"{address.name}:{finding.path}")
-            for address in self.addresses
-            for finding in self._findings(address)
+            finding if is_one else replace(finding, path=f"{wiki.name}:{finding.path}")
+            for wiki in self.opened()
+            for finding in lint_place(wiki.place).findings
         ]
-
-    def _findings(self, address: Address) -> builtins.list[Finding]:
-        from wikigate.checks.lint.context import Context
-        from wikigate.checks.lint.run import lint
-
-        wiki = open_wiki(address, fetch=False)
-        return lint(Context(wiki.snapshot, wiki.layout, wiki.contract))
 
 
 def _filters(types: Iterable[str], tags: Iterable[str], trust: str | None) -> Filters:

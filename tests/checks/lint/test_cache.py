@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.support.wikis import ALDER, BIRCH, SOUND, entity, sound_wiki
-from wikigate.checks.lint import incremental
+from wikigate.checks.lint.caching import incremental
+from wikigate.checks.lint.caching.findings import lint_place
 from wikigate.checks.lint.context import Context
+from wikigate.checks.lint.folders import version_of
+from wikigate.checks.lint.place import locate
 from wikigate.checks.lint.run import lint
-from wikigate.checks.lint.store import is_settled
 from wikigate.wiki.snapshot import FolderSnapshot
-from wikigate.workflows.upkeep.linting import lint_place, locate
 
 EVIDENCE = "wiki/.evidence/terms.md.txt"
 
@@ -24,8 +25,8 @@ def cached(wiki):
 
 
 def uncached(wiki):
-    root, layout, policy = locate(wiki.root)
-    return lint(Context(FolderSnapshot(root), layout, policy))
+    _, _, layout, policy = locate(wiki.root)
+    return lint(Context(FolderSnapshot(wiki.root), layout, policy))
 
 
 @pytest.mark.parametrize(
@@ -73,8 +74,9 @@ def test_a_damaged_or_unusable_cache_changes_nothing(tmp_path, monkeypatch):
 
 def test_a_file_written_this_instant_is_not_trusted():
     now = 10**18 + 123_456_789
-    assert not is_settled(f"5:{now - 1000}:{now - 1000}", now)
-    assert is_settled(f"5:{now - 10**9}:{now - 10**9}", now)
+    fresh, settled = (f"5:{now - age}:{now - age}" for age in (1000, 10**9))
+    assert version_of(fresh, now) != version_of(fresh, now + 1)
+    assert version_of(settled, now) == version_of(settled, now + 1)
 
 
 def test_workers_find_the_same(tmp_path, monkeypatch):
@@ -90,5 +92,5 @@ def test_a_warm_run_loads_no_parser(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "wikigate", "lint", tmp_path]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "wikigate.workflows.upkeep.linting" in loaded
+    assert "wikigate.checks.lint.caching.findings" in loaded
     assert not loaded & {"yaml", "pyromark", "pydantic", "pygit2", "sqlite3"}

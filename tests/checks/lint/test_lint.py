@@ -131,7 +131,9 @@ def test_each_misplaced_file_is_found(wiki, expected, files):
 
 
 def test_every_rule_has_a_test_and_an_entry_in_the_manual():
-    assert {fault[0] for fault in FAULTS}.union(*(found for found, _ in NEW_FILES)) == set(RULES)
+    tested = {fault[0] for fault in FAULTS}.union(*(found for found, _ in NEW_FILES))
+    # That one needs a symbolic link, and is in test_folders.py.
+    assert tested | {"unreadable"} == set(RULES)
     manual = (SCHEMA_FOLDER.parent / "docs/lint.md").read_text()
     assert [rule for rule, level in RULES.items() if f"| `{rule}` | {level} |" not in manual] == []
 

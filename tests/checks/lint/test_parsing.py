@@ -9,13 +9,15 @@ from unittest.mock import patch
 import pytest
 
 from tests.support.wikis import BIRCH, INDEX, LOG, rules, sound_wiki
+from wikigate.checks.lint.caching.findings import lint_place
 from wikigate.checks.lint.content import may_hold_secrets
+from wikigate.checks.lint.place import locate
 from wikigate.contract.plain_yaml import read_plain
 from wikigate.contract.yaml_text import read_yaml
 from wikigate.sources.secrets import find_secrets
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
-from wikigate.workflows.upkeep.linting import fix, lint_place, locate
+from wikigate.workflows.upkeep.fixing import fix
 
 ROUNDS = int(os.environ.get("WIKIGATE_TEST_FUZZ", "1"))
 YAML_LINES = [
@@ -113,8 +115,8 @@ def test_any_text_can_be_linted_and_fixed_once(tmp_path):
                 for number, path in enumerate(paths)
             }
         )
-        fix(locate(tmp_path))
-        assert fix(locate(tmp_path)) == []
+        fix(tmp_path)
+        assert fix(tmp_path) == []
         for finding in lint_place(locate(tmp_path)).findings:
             assert 1 <= finding.line <= (tmp_path / finding.path).read_bytes().count(b"\n") + 1
 

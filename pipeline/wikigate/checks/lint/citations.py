@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 from wikigate.checks.lint.context import Context
 from wikigate.checks.lint.fields import shown
@@ -15,6 +16,11 @@ Doubt = tuple[Problem, list[tuple[str, str]]]
 _QUESTION = re.compile(r"[?？؟](?: \(?\[(?:\\.|[^\]\\]){0,300}\]\([^()\s]{1,500}\)\)?)?$")
 _ONLY_A_LINK = re.compile(r"[\s>*+-]*!?\[(?:\\.|[^\]\\])*+\](?:\([^()]*+\)|\]|:.*)")
 _FEWEST_WORDS = 3
+
+
+class _Reviewed(Protocol):
+    @property
+    def overrides(self) -> set[tuple[str, str]]: ...
 
 
 def footnote_problems(page: Page, marks: list[tuple[int, str]]) -> Iterator[Problem]:
@@ -74,7 +80,7 @@ def support_problems(
         yield doubt[0]
 
 
-def stands(doubt: Doubt, wiki: Context) -> bool:
+def stands(doubt: Doubt, wiki: _Reviewed) -> bool:
     return not doubt[1] or wiki.overrides.isdisjoint(doubt[1])
 
 

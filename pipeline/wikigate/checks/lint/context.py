@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from wikigate.checks.lint.policy import Policy
 from wikigate.errors import RefusedError
 from wikigate.sources.evidence import Evidence
+from wikigate.wiki.evidence import evidence_at
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
-from wikigate.wiki.snapshot import Snapshot, read_text
+from wikigate.wiki.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from wikigate.contract.model import Contract
@@ -31,8 +32,8 @@ class Context:
 
     def evidence(self, path: str) -> Evidence | None:
         if path not in self._evidence:
-            stored = read_text(self.snapshot, path) if self.layout.is_evidence(path) else None
-            self._evidence[path] = None if stored is None else Evidence.parse(stored)
+            is_evidence = self.layout.is_evidence(path)
+            self._evidence[path] = evidence_at(self.snapshot, path) if is_evidence else None
         return self._evidence[path]
 
     def page(self, path: str) -> Page | None:
@@ -42,15 +43,18 @@ class Context:
 
     @cached_property
     def overrides(self) -> set[tuple[str, str]]:
-        """The id and quote hash of each claim that a named person restored."""
-        found = set()
-        for path in self.snapshot.files(self.layout.records_folder):
-            if b"kept_by" in (self.snapshot.read(path) or b""):
-                from wikigate.changes.record import read_record
+        records = self.snapshot.files(self.layout.records_folder)
+        return {claim for path in records for claim in kept_claims(self.snapshot, path)}
 
-                try:
-                    claims = [claim for *_, claim in read_record(self.snapshot, path).claims()]
-                except RefusedError:
-                    continue
-                found |= {(claim.id, claim.quote_hash) for claim in claims if claim.kept_by}
-        return found
+
+def kept_claims(snapshot: Snapshot, record: str) -> list[tuple[str, str]]:
+    """The id and quote hash of each claim that a named person restored."""
+    if b"kept_by" not in (snapshot.read(record) or b""):
+        return []
+    from wikigate.changes.record import read_record
+
+    try:
+        claims = [claim for *_, claim in read_record(snapshot, record).claims()]
+    except RefusedError:
+        return []
+    return [(claim.id, claim.quote_hash) for claim in claims if claim.kept_by]

@@ -1,7 +1,8 @@
 """Reads a file once, for its own problems and for what the rules across files need of it."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikigate.checks.lint import citations, content, fields
@@ -11,6 +12,7 @@ from wikigate.checks.lint.pointers import Pointer, attributions, pointers_of
 from wikigate.checks.lint.reserved import reserved_problems
 from wikigate.checks.lint.rules import Problem
 from wikigate.wiki import references
+from wikigate.wiki.claims import PageClaim
 from wikigate.wiki.listings import described_entries
 from wikigate.wiki.page import Page
 from wikigate.wiki.targets import names_of
@@ -19,6 +21,11 @@ _ORIGIN_FIELDS = frozenset({"sources", "source", "resource", "url", "provenance"
 _ORIGIN_MARKS = ("://", "[^", "^[", "# Citations", "# Sources", "# References")
 _SUMMARY_TYPE = re.compile(r"(?:source|summary|source.summary)$", re.IGNORECASE)
 _SENTENCE = re.compile(r"^[^\W\d_].{20,}[.。]\s*$", re.MULTILINE)
+_SEARCHED_AT_ONCE = 200
+_UNREADABLE = (
+    "this file was not read. Check its permissions. "
+    "A symbolic link must lead to another page or evidence file of the wiki."
+)
 
 
 class Facts(NamedTuple):
@@ -28,6 +35,9 @@ class Facts(NamedTuple):
     pointers: list[Pointer]
     evidence: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    # The row of each claim, and of each other line with a footnote.
+    claim_rows: tuple[int, ...] = ()
+    footnoted_rows: tuple[int, ...] = ()
     attributions: tuple[tuple[int, list[Pointer]], ...] = ()
     # The keys of the title and of each alias.
     names: tuple[str, ...] = ()
@@ -47,19 +57,41 @@ class Facts(NamedTuple):
     source_blob: str = ""
 
 
-def inspect_all(paths: Iterable[str], wiki: Context) -> dict[str, Facts]:
-    files = {path: data for path in paths if (data := wiki.snapshot.read(path)) is not None}
-    is_suspect = content.may_hold_secrets(b"\n".join(files.values()))
-    found = {}
+def inspect_all(paths: list[str], wiki: Context) -> dict[str, Facts]:
+    found: dict[str, Facts] = {}
+    claims: dict[str, list[tuple[str, PageClaim]]] = defaultdict(list)
+    for start in range(0, len(paths), _SEARCHED_AT_ONCE):
+        for path, facts, made in _inspect_files(paths[start : start + _SEARCHED_AT_ONCE], wiki):
+            found[path] = facts
+            for claim in made:
+                claims[claim.citations[0].evidence].append((path, claim))
+    # Source by source, since what the rules look up in one is costly to work out and to keep.
+    doubts = defaultdict(list)
+    for citing in claims.values():
+        reader = Context(wiki.snapshot, wiki.layout, wiki.policy)
+        for path, claim in citing:
+            if doubt := citations.doubt_about(claim, claim.citations, reader):
+                doubts[path].append(doubt)
+    return found | {path: found[path]._replace(doubts=tuple(own)) for path, own in doubts.items()}
+
+
+def _inspect_files(paths: list[str], wiki: Context) -> Iterator[tuple[str, Facts, list[PageClaim]]]:
+    files = {path: wiki.snapshot.read(path) for path in paths}
+    is_suspect = content.may_hold_secrets(b"\n".join(filter(None, files.values())))
+    evidence = f"{wiki.layout.evidence_folder}/"
     for path, data in files.items():
-        text = data.decode("utf-8", "surrogateescape")
-        if wiki.layout.is_evidence(path):
-            found[path] = Facts([], [], source_blob=text.partition("\n")[0].strip()[-40:])
+        text, claims = (data or b"").decode("utf-8", "surrogateescape"), []
+        if data is None:
+            facts = Facts([("unreadable", 0, _UNREADABLE)], [])
+        elif path.startswith(evidence):
+            facts = Facts([], [], source_blob=text.partition("\n")[0].strip()[-40:])
         else:
-            found[path] = _inspect(Page(path, text, wiki.layout), wiki)
+            page = Page(path, text, wiki.layout)
+            facts = _inspect(page, wiki)
+            claims = page.claims if facts.claim_rows else []
         if is_suspect:
-            found[path].problems.extend(content.secret_problems(text))
-    return found
+            facts.problems.extend(content.secret_problems(text))
+        yield path, facts, claims
 
 
 def _inspect(page: Page, wiki: Context) -> Facts:
@@ -92,7 +124,6 @@ def _page_facts(
         # The claim rules answer for these, and most links of a cited wiki are of this kind.
         rows, is_evidence = {claim.row for claim in claims}, page.layout.is_evidence
         pointers = [p for p in pointers if not (p[0] in rows and is_evidence(p[2]))]
-    doubts = (citations.doubt_about(claim, claim.citations, wiki) for claim in claims)
     page_type = page.field("type")
     kind = policy.types.get(page_type.casefold()) if policy else None
     is_summary = kind[1] == "summary" if kind else bool(_SUMMARY_TYPE.match(page_type))
@@ -104,7 +135,9 @@ def _page_facts(
         problems,
         pointers,
         tuple({cited.evidence for claim in claims for cited in claim.citations}),
-        tuple(filter(None, doubts)),
+        (),
+        tuple([claim.row for claim in claims]),
+        tuple({row for row, _ in marks}.difference(c.row for c in claims)) if marks else (),
         tuple(attributions(page, marks, pointers)) if marks or "sources" in keys else (),
         names_of(page),
         page.field("description"),

@@ -101,6 +101,7 @@ _REPAIRS: dict[str, Callable[[Page, Survey], str]] = {
     "undefined-footnote": _with_footnotes,
     "log-order": lambda page, _: newest_first(page),
 }
+REPAIRED_RULES = {*_REPAIRS, "stale-index", "not-in-index", "missing-index"}
 
 
 def _listed(survey: Survey, unlisted: set[str], unindexed: set[str]) -> dict[str, str]:

@@ -72,22 +72,27 @@ def _has_anchor(path: str, anchor: str, in_wikilink: bool, survey: Survey) -> bo
 
 def _line_count(path: str, survey: Survey) -> float:
     def work() -> float:
-        data = survey.wiki.snapshot.read(path) or b""
+        data = survey.wiki.snapshot.read(path)
         # In a PDF and its like, the numbers are of pages or of extracted lines.
-        return float("inf") if b"\0" in data or data[:4] == b"%PDF" else len(data.splitlines())
+        if data is None or b"\0" in data or data[:4] == b"%PDF":
+            return float("inf")
+        return len(data.splitlines())
 
     return survey.derived("lines", path, work)
+
+
+def possible_blobs(data: bytes) -> list[str]:
+    """A checkout may hold CRLF where git stores LF, or content where it stores an LFS pointer."""
+    pointer = _LFS_POINTER.format(hashlib.sha256(data).hexdigest(), len(data)).encode()
+    return [blob_id(form) for form in {data, data.replace(b"\r\n", b"\n"), pointer}]
 
 
 def evidence_problems(path: str, survey: Survey) -> Iterator[Problem]:
     source = survey.layout.source_of(path)
 
     def work() -> list[str]:
-        if (data := survey.wiki.snapshot.read(source)) is None:
-            return []
-        # A checkout may hold CRLF where git stores LF, or content where it stores an LFS pointer.
-        pointer = _LFS_POINTER.format(hashlib.sha256(data).hexdigest(), len(data)).encode()
-        return [blob_id(form) for form in {data, data.replace(b"\r\n", b"\n"), pointer}]
+        data = survey.wiki.snapshot.read(source)
+        return [] if data is None else possible_blobs(data)
 
     blobs = survey.derived("blobs", source, work)
     if blobs and survey.facts(path).source_blob not in blobs:

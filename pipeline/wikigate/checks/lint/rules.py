@@ -7,8 +7,11 @@ from wikigate.finding import Severity
 Level = Literal["error", "warning", "off"]
 # A rule's id, the row that it concerns, and the message.
 Problem = tuple[str, int, str]
+# A finding's fields, in their order.
+Row = tuple[str, Severity, str, int, str]
 
 _TABLE: dict[str, tuple[Severity, str]] = {
+    "unreadable": ("warning", "A file cannot be read, or is a link out of the wiki."),
     "encoding": ("error", "A file is not UTF-8 text."),
     "missing-frontmatter": ("error", "A page has no frontmatter."),
     "frontmatter": ("error", "The frontmatter cannot be read."),

@@ -8,12 +8,9 @@ from wikigate.checks.lint.citations import stands
 from wikigate.checks.lint.context import Context
 from wikigate.checks.lint.dialect import foreign_rules
 from wikigate.checks.lint.graph import Placed
-from wikigate.checks.lint.rules import RULES, SUMMARIES, WHOLE_WIKI_RULES, Level
+from wikigate.checks.lint.rules import RULES, SUMMARIES, WHOLE_WIKI_RULES, Level, Row
 from wikigate.checks.lint.survey import Survey
-from wikigate.finding import Finding, Severity
-
-# A finding's fields, in their order.
-Row = tuple[str, Severity, str, int, str]
+from wikigate.finding import Finding
 
 
 def lint(wiki: Context, paths: Iterable[str] | None = None) -> list[Finding]:
@@ -69,7 +66,7 @@ def _file_problems(paths: list[str], survey: Survey, now: float) -> Iterator[Pla
         if facts.attributions:
             problems += links.attribution_problems(path, survey)
         if facts.doubts:
-            problems += [doubt[0] for doubt in facts.doubts if stands(doubt, survey.wiki)]
+            problems += [doubt[0] for doubt in facts.doubts if stands(doubt, survey)]
         if facts.stale_after and now >= facts.stale_after[1]:
             message = "this page is past its stale_after. Check it, then set a new date."
             problems.append(("stale", facts.stale_after[0], message))

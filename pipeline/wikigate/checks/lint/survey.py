@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from math import ceil
 from typing import Any, TypeVar
 
 from wikigate.checks.lint.context import Context
@@ -11,12 +12,15 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.targets import Targets, anchor_keys
 
 Value = TypeVar("Value")
-_NOTHING = Facts([], [])
-_BATCH = 200
+# The claims of this many files are held in memory at once.
+_LARGEST_SHARE = 2500
 
 
-def batches(paths: list[str]) -> Iterator[list[str]]:
-    return (paths[start : start + _BATCH] for start in range(0, len(paths), _BATCH))
+def shares(paths: list[str], workers: int = 1) -> Iterator[list[str]]:
+    """Equal runs of the paths, as many for each worker."""
+    turns = ceil(len(paths) / (workers * _LARGEST_SHARE)) or 1
+    size = ceil(len(paths) / (workers * turns)) or 1
+    return (paths[start : start + size] for start in range(0, len(paths), size))
 
 
 class Survey:
@@ -27,6 +31,7 @@ class Survey:
         self.known: dict[str, Facts] = {}
         self._targets: dict[str, list[list[str]]] = {}
         self._listed: dict[str, set[str]] = {}
+        self._indexes: dict[str, list[str]] = {}
         self._derived: dict[tuple[str, str], Any] = {}
 
     @cached_property
@@ -50,12 +55,16 @@ class Survey:
         return [path for path in self.markdown if not f"/{path}".endswith(("/index.md", "/log.md"))]
 
     def load(self, paths: Iterable[str]) -> None:
-        missing = [path for path in paths if path not in self.known]
-        self.known |= dict.fromkeys(missing, _NOTHING)
-        for batch in batches(missing):
-            self.known |= inspect_all(
-                batch, Context(self.wiki.snapshot, self.layout, self.wiki.policy)
-            )
+        self.known |= self._inspected([path for path in paths if path not in self.known])
+
+    def _inspected(self, paths: list[str]) -> dict[str, Facts]:
+        return dict(
+            found for part in shares(paths) for found in inspect_all(part, self.wiki).items()
+        )
+
+    @cached_property
+    def overrides(self) -> set[tuple[str, str]]:
+        return self.wiki.overrides
 
     def facts(self, path: str) -> Facts:
         if path not in self.known:
@@ -111,12 +120,11 @@ class Survey:
     def indexes_above(self, path: str) -> list[str]:
         """The index of the file's folder and of each one around it, the nearest first."""
         folder = path.rpartition("/")[0]
-        if ("indexes", folder) not in self._derived:
+        if folder not in self._indexes:
             parts = folder.split("/") if folder else []
             above = ("/".join([*parts[:depth], "index.md"]) for depth in range(len(parts), -1, -1))
-            self._derived["indexes", folder] = [index for index in above if index in self.files]
-        indexes: list[str] = self._derived["indexes", folder]
-        return indexes
+            self._indexes[folder] = [index for index in above if index in self.files]
+        return self._indexes[folder]
 
     def is_listed(self, path: str) -> bool:
         return any(path in self.listed_by(i) for i in self.indexes_above(path) if i != path)

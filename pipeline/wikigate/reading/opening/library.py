@@ -2,19 +2,19 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
+from wikigate.checks.lint.place import Place, locate, locate_among, settings_in
+from wikigate.checks.lint.rules import RULES
 from wikigate.contract.paths import CONTRACT_PATH
 from wikigate.errors import RefusedError, UsageError
-from wikigate.reading.opening.folders import ReadFolder
-from wikigate.wiki.bare import bare_layout
 from wikigate.wiki.cache import Cache
 from wikigate.wiki.catalog import Catalog
-from wikigate.wiki.layout import Layout, short_hash
+from wikigate.wiki.layout import Layout
 from wikigate.wiki.snapshot import GitSnapshot, Snapshot
 
 if TYPE_CHECKING:
@@ -88,8 +88,15 @@ class OpenWiki:
     @cached_property
     def contract(self) -> "Contract | None":
         """None for a bare bundle. Loaded on first use, since that is slow."""
+        from wikigate.contract.load import parse_contract
+
         data = self.snapshot.read(CONTRACT_PATH)
-        return None if data is None else _parse_contract(data)
+        return None if data is None else parse_contract(data, known_rules=RULES)
+
+    @cached_property
+    def place(self) -> Place:
+        settings = settings_in(self.snapshot, self.home)
+        return Place(self.home, self.snapshot, self.layout, settings[1] if settings else None)
 
 
 def open_wiki(
@@ -109,7 +116,8 @@ def open_wiki(
     if not address.is_url and not os.path.isdir(address.location):  # noqa: PTH112
         raise RefusedError(f"{address.location} is not a folder. Name a wiki's folder or git URL.")
     if address.ref is None:
-        return _open_folder(address)
+        place = locate(Path(address.location))
+        return _opened(address.name, place, place.home)
     return _open_commit(address, address.ref, fetch)
 
 
@@ -122,15 +130,9 @@ def addresses_of(specifications: Iterable[str | os.PathLike[str]], start: Path) 
     return addresses
 
 
-def _upwards(folder: Path) -> list[Path]:
-    return [folder, *folder.parents]
-
-
-def _open_folder(address: Address) -> OpenWiki:
-    roots = _upwards(Path(address.location))
-    wiki = _locate(address.name, [(ReadFolder(root), str(root)) for root in roots])
-    folder = ReadFolder(Path(wiki.home), wiki.layout)
-    return replace(wiki, snapshot=folder, catalog=Catalog(folder, wiki.layout, wiki.catalog.cache))
+def _opened(name: str, place: Place, cache: str, commit: str = "") -> OpenWiki:
+    catalog = Catalog(place.snapshot, place.layout, Cache(cache))
+    return OpenWiki(name, place.snapshot, place.layout, catalog, place.home, commit)
 
 
 def _open_commit(address: Address, ref: str, fetch: bool) -> OpenWiki:
@@ -157,42 +159,7 @@ def _open_commit(address: Address, ref: str, fetch: bool) -> OpenWiki:
         tree: pygit2.Tree = commit.tree[path]  # type: ignore[assignment]
         return GitSnapshot(tree), f"{home}/{path}"
 
-    def cache_name(root: str) -> str:
-        # At the top of a repository, this is the index that the planner uses.
-        return f"{Path(git.path)}{root.removeprefix(home)}"
-
-    wiki = _locate(address.name, [at(folder) for folder in _upwards(inner)], cache_name)
-    return replace(wiki, commit=str(commit.id))
-
-
-def _locate(
-    name: str, roots: list[tuple[Snapshot, str]], cache_name: Callable[[str], str] = str
-) -> OpenWiki:
-    """`roots` are the folder that was named, then each of those around it."""
-    named = roots[0][1]
-    for snapshot, root in roots:
-        if (contract := snapshot.read(CONTRACT_PATH)) is not None:
-            cache = Cache(cache_name(root))
-            layout = _layout_in(contract, cache)
-            inner = Path(named.removeprefix(root).lstrip("/\\"))
-            if inner in (Path(), Path(layout.sources)) or inner.is_relative_to(layout.wiki):
-                return OpenWiki(name, snapshot, layout, Catalog(snapshot, layout, cache), root)
-    snapshot = roots[0][0]
-    layout = bare_layout(Path(named).name, lambda path: snapshot.exists(path.rstrip("/")))
-    catalog = Catalog(snapshot, layout, Cache(cache_name(named)))
-    return OpenWiki(name, snapshot, layout, catalog, named)
-
-
-def _layout_in(contract: bytes, cache: Cache) -> Layout:
-    def folders(_: str) -> dict[str, str]:
-        return vars(Layout.of(_parse_contract(contract)))
-
-    known = cache.facts("layout", {CONTRACT_PATH: short_hash(contract, length=32)}, folders)
-    return Layout(**known[CONTRACT_PATH])
-
-
-def _parse_contract(data: bytes) -> "Contract":
-    from wikigate.checks.lint.rules import RULES
-    from wikigate.contract.load import parse_contract
-
-    return parse_contract(data, known_rules=RULES)
+    place = locate_among([at(folder) for folder in (inner, *inner.parents)])
+    # At the top of a repository, this is the index that the planner uses.
+    cache = f"{Path(git.path)}{place.home.removeprefix(home)}"
+    return _opened(address.name, place, cache, str(commit.id))

@@ -1,1 +1,1 @@
-"""The jobs that look at a whole wiki and change nothing in it."""
+"""The jobs that look at a whole wiki. Only `fixing` edits it, and none makes a commit."""

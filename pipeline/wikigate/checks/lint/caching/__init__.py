@@ -1,0 +1,1 @@
+"""What lint keeps between runs, so that its work follows the size of a change."""
