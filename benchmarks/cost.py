@@ -42,8 +42,9 @@ def facts_about(name: str, count: int, rng: random.Random) -> list[str]:
     return [FACTS[n % 5].format(name, rng.randint(20, 900), 2024 - n // 5) for n in range(count)]
 
 
-def fill(team: Team, pages: int, claims_a_page: int) -> None:
-    rng, others = random.Random(0), {}
+def file_held_claims(team: Team, claims_a_page: int) -> None:
+    """Writes the six pages that the source touches."""
+    rng = random.Random(0)
     for title, held in HELD.items():
         texts = held + facts_about(title, claims_a_page - len(held), rng)
         source = f"raw/{title}.md"
@@ -54,6 +55,11 @@ def fill(team: Team, pages: int, claims_a_page: int) -> None:
         ]
         change = team.apply(source, page(title, *claims, description=held[0]))
         team.run("merge", change["branch"])
+
+
+def fill(team: Team, pages: int, claims_a_page: int) -> None:
+    file_held_claims(team, claims_a_page)
+    rng, others = random.Random(0), {}
     while len(others) < pages - 2 * len(HELD):
         name = invented_name(rng)
         others[f"wiki/entities/{name.lower().replace(' ', '-')}.md"] = (

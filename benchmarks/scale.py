@@ -1,0 +1,101 @@
+"""Times every operation, cold and warm, in wikis of several sizes.
+
+    python -m benchmarks.scale [--sizes PAGES[:RECORDS] ...] [--parts ...] [--okfsmith PROGRAM]
+
+The model is scripted and answers at once, and GitHub is a stand-in, so this is wikigate's own time.
+"""
+
+import argparse
+import os
+import sys
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.cost import file_held_claims, paraphrasing
+from benchmarks.grown import grow
+from benchmarks.okfsmith import okfsmith_ingest
+from benchmarks.scratch import scripted_model
+from benchmarks.stopwatch import Spent, best
+from benchmarks.tour import PARTS, Tour, undone
+from tests.support.team import Team
+
+SIZES = ["100", "1000", "10000", "10000:5000", "50000"]
+PAGES_A_RECORD = 10
+PEER_SIZE = "1000"
+PEER = "okfsmith ingest"
+# Where a run is this short, noise matters and repeating it is cheap.
+REPEATED_UP_TO = 10_000
+
+Table = dict[str, dict[bool, Spent]]
+
+
+def wiki_of(size: str, folder: Path) -> Team:
+    """A wiki that an earlier run left in the folder is used again."""
+    if (root := folder / size.replace(":", "-")).exists():
+        return Team(root)
+    pages, _, records = size.partition(":")
+    team = grow(root, int(pages), int(records or int(pages) // PAGES_A_RECORD))
+    file_held_claims(team, claims_a_page=10)
+    return team
+
+
+def measured(team: Team, size: str, scratch: Path, options: argparse.Namespace) -> Table:
+    def tour(is_cold: bool) -> dict[str, Spent]:
+        taken = Tour(team, scratch, is_cold, {})
+        for part in options.parts:
+            with undone(team):
+                PARTS[part](taken)
+        if is_cold and options.okfsmith and size == PEER_SIZE:
+            taken.spent[PEER] = okfsmith_ingest(options.okfsmith, team.root / "wiki")
+        return taken.spent
+
+    runs: dict[str, dict[bool, list[Spent]]] = defaultdict(lambda: defaultdict(list))
+    tour(is_cold=False)
+    for _ in range(options.repeats if int(size.partition(":")[0]) <= REPEATED_UP_TO else 1):
+        for is_cold in (True, False):
+            for name, spent in tour(is_cold).items():
+                runs[name][is_cold].append(spent)
+    return {name: {key: best(spent) for key, spent in both.items()} for name, both in runs.items()}
+
+
+def show(tables: dict[str, Table]) -> None:
+    def cell(both: dict[bool, Spent]) -> str:
+        return " / ".join(f"{s:.{2 if s < 10 else 0}f}" for s, _ in both.values())
+
+    largest = list(tables)[-1]
+    print(f"| Cold / warm | {' | '.join(tables)} | Peak MB |\n|---|{'---|' * (len(tables) + 1)}")
+    for name in (name for name in tables[largest] if name != PEER):
+        megabytes = max(spent.megabytes for spent in tables[largest][name].values())
+        cells = " | ".join(cell(table[name]) for table in tables.values())
+        print(f"| {name} | {cells} | {megabytes:.0f} |")
+    if {PEER, "ingest"} <= (table := tables.get(PEER_SIZE, {})).keys():
+        ours, theirs = table["ingest"][True].seconds, table[PEER][True].seconds
+        print(f"\nCold ingest against {PEER}: {ours:.2f} s / {theirs:.2f} s = {ours / theirs:.2f}")
+    if {"100", "10000"} <= tables.keys() and "ingest" in tables["100"]:
+        for name in ("ingest", "check", "refresh", "status"):
+            small, large = (tables[size][name][False].seconds for size in ("100", "10000"))
+            print(f"Warm {name} at 10,000 pages against 100: {large / small:.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", nargs="+", default=SIZES, metavar="PAGES[:RECORDS]")
+    parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=PARTS)
+    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--okfsmith", type=Path, metavar="PROGRAM", help="time it alongside")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the wikis for another run")
+    options, tables = parser.parse_args(), {}
+    with TemporaryDirectory() as name, scripted_model() as model:
+        scratch, model.default["plan"] = Path(name), paraphrasing
+        (scratch / "gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n")
+        os.environ |= {"XDG_CACHE_HOME": name, "GIT_CONFIG_GLOBAL": str(scratch / "gitconfig")}
+        for size in options.sizes:
+            print(f"{size} pages…", file=sys.stderr)
+            team = wiki_of(size, options.keep or scratch)
+            tables[size] = measured(team, size, scratch, options)
+    show(tables)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""Every operation that a user can run, in an order in which each has real work to do."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.cost import SOURCE
+from benchmarks.grown import Vocabulary
+from benchmarks.stopwatch import Spent, timed
+from tests.support.forge import FakeGitHub
+from tests.support.team import Team, page
+
+MEMO = "# Memo\n\nHalden Foods opened a third kitchen in Moss in 2026.\n"
+QUESTION = "Where is Northwind Freight based?"
+
+_PYTHON = """
+import sys
+from wikigate import Wiki
+assert Wiki.open(sys.argv[1]).search(sys.argv[2])
+"""
+# A client of a few lines, since importing the library's own would be timed too.
+_MCP = """
+import json, subprocess, sys
+command = [sys.executable, "-m", "wikigate", "-C", sys.argv[1], "mcp"]
+with subprocess.Popen(command, stdin=-1, stdout=-1, text=True) as server:
+    def send(method, **fields):
+        print(json.dumps({"jsonrpc": "2.0", "method": method, **fields}), file=server.stdin)
+        server.stdin.flush()
+        return "id" in fields and json.loads(server.stdout.readline())["result"]
+    client = {"capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
+    send("initialize", id=1, params={"protocolVersion": "2025-06-18", **client})
+    send("notifications/initialized")
+    found = send("tools/call", id=2, params={"name": "search", "arguments": {"query": sys.argv[2]}})
+    assert not found.get("isError"), found
+"""
+
+
+class Tour(NamedTuple):
+    """`is_cold` empties the cache before every step."""
+
+    team: Team
+    scratch: Path
+    is_cold: bool
+    spent: dict[str, Spent]
+
+    def step(self, name: str, *command: object, **settings: str) -> str:
+        if self.is_cold:
+            settings["XDG_CACHE_HOME"] = str(self.scratch / "no-cache")
+            shutil.rmtree(settings["XDG_CACHE_HOME"], ignore_errors=True)
+        self.spent[name], printed = timed([sys.executable, *command], **settings)
+        return printed
+
+    def run(self, name: str, *arguments: object, **settings: str) -> str:
+        """The step's name is its command, up to any comma."""
+        words = name.partition(",")[0].split()
+        return self.step(
+            name, "-m", "wikigate", "-C", self.team.root, *words, *arguments, **settings
+        )
+
+    def proposed(self, name: str, *arguments: object) -> dict:
+        [change] = json.loads(self.run(name, *arguments, "--output", "json"))["changes"]
+        return change
+
+
+@contextmanager
+def undone(team: Team) -> Iterator[None]:
+    """Leaves the repository as it was found."""
+    start = team.git("rev-parse", "main").strip()
+    try:
+        yield
+    finally:
+        team.git("reset", "-q", "--hard", start)
+        for ref in team.git("for-each-ref", "--format=%(refname)").split():
+            if ref != "refs/heads/main":
+                team.git("update-ref", "-d", ref)
+
+
+def changing(tour: Tour) -> None:
+    team, plan = tour.team, tour.scratch / "plan.json"
+    (tour.scratch / "review.md").write_text(SOURCE, encoding="utf-8")
+    tour.run("add", tour.scratch / "review.md")
+    tour.run("extract", "raw/review.md")
+    team.commit({"raw/memo.md": MEMO})
+    tour.run("status")
+    filed = page("Halden Foods", (3, MEMO.splitlines()[-1]))
+    plan.write_text(json.dumps({"source": "raw/memo.md", "pages": [filed]}))
+    memo = tour.proposed("apply", plan)
+    review = tour.proposed("ingest")
+    tour.run("review", review["branch"])
+    tour.run("check", "main", review["branch"])
+    tour.run("drop", review["branch"], review["pages"][-1]["claims"][0]["id"])
+    tour.run("merge", memo["branch"])
+    assert review["branch"] in tour.run("refresh")
+    tour.run("reject", review["branch"])
+    tour.proposed("ingest, offline", "raw/review.md", "--model", "offline")
+    tour.proposed("undo", "raw/memo.md")
+    tour.proposed("page rename", Vocabulary().names(1)[0], "Another name")
+    tour.proposed("promote", "Who has trucks?", "--model", "offline")
+
+
+def reading(tour: Tour) -> None:
+    tour.run("search", QUESTION)
+    tour.run("read", "entities/northwind-freight.md", "--quotes")
+    assert "Bergen" in tour.run("ask", QUESTION, "--model", "offline")
+    tour.step("Python: search", "-c", _PYTHON, tour.team.root, QUESTION)
+    tour.step("MCP: start, search", "-c", _MCP, tour.team.root, QUESTION)
+    tour.run("eval")
+
+
+def upkeep(tour: Tour) -> None:
+    tour.run("lint")
+    path = "wiki/entities/halden-foods.md"
+    tour.team.write({path: tour.team.read(path) + "\n"})
+    tour.run("lint, after an edit")
+    tour.run("metrics")
+    tour.run("audit", "--model", "offline")
+    tour.run("site")
+
+
+def hosted(tour: Tour) -> None:
+    """The Action's two jobs. Each fetches the repository afresh, and never has a cache."""
+    if not tour.is_cold:
+        return
+    with FakeGitHub() as fake:
+        tour.team.commit({"raw/review.md": SOURCE})
+        tour.team.git("push", "-qf", fake.clone_url, "main")
+        handover, workspace = tour.scratch / "handover", tour.scratch / "workspace"
+        shutil.rmtree(handover, ignore_errors=True)
+        workspace.mkdir(exist_ok=True)
+        settings = {**fake.env, "GITHUB_ACTIONS": "true", "INPUT_HANDOVER": str(handover)}
+        for job in ("plan", "publish"):
+            tour.step(
+                f"Action: {job}", "-m", "wikigate", "-C", workspace, "action", job, **settings
+            )
+        assert len(fake.pulls) == 1
+
+
+PARTS = {part.__name__: part for part in (changing, reading, upkeep, hosted)}
