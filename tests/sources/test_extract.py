@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from tests.support.sources import DATA, evidence_of, lines_of
 from wikigate.errors import RefusedError
-from wikigate.sources import ocr
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.extract import extract, reader_for
+from wikigate.sources.layout import ocr
 from wikigate.sources.registry import FORMATS
 
 EXPECTED = json.loads((DATA / "inputs/expected.json").read_text("utf-8"))

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from tests.support.sources import docx, evidence_of, pdf, text_at, zipped
-from wikigate.sources.secrets import find_secrets, redact, secrets_in_file
+from wikigate.sources.scanning import secrets_in_file
+from wikigate.sources.secrets import find_secrets, redact
 
 BODY = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 TOKEN = "ghp" + "_" + BODY

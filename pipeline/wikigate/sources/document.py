@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from wikigate.sources import limits
-from wikigate.sources.characters import HARD_BREAK, visible
+from wikigate.sources.guards import limits
+from wikigate.sources.lettering.characters import HARD_BREAK, visible
 from wikigate.sources.secrets import find_secrets, redact
 from wikigate.sources.sentences import split_sentences
-from wikigate.sources.tables import Row, table_lines
+from wikigate.sources.tables.cells import Row
+from wikigate.sources.tables.lines import table_lines
 from wikigate.sources.wrapping import BULLET_SIGNS, LABELLED, dangles, join_lines
 
 HIDDEN = "hidden text"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wikigate.errors import RefusedError
 from wikigate.sources.document import Document
 from wikigate.sources.evidence import Evidence, blob_id
-from wikigate.sources.refusals import refuse_unreadable
+from wikigate.sources.guards.refusals import refuse_unreadable
 from wikigate.sources.registry import format_of, release_of, suffix_of
 
 # Markup and JSON can take a hundred times their size in memory.
@@ -21,7 +21,7 @@ def extract(path: str, data: bytes) -> Evidence:
     try:
         refuse_unreadable(path, data)
         if format_of(path).is_text and len(data) > _LARGE_TEXT:
-            from wikigate.sources.confinement import confined
+            from wikigate.sources.guards.confinement import confined
 
             (evidence,) = confined(_extracted, path, data)
         else:

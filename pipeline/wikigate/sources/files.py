@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 
 from wikigate.errors import RefusedError
-from wikigate.sources import limits
+from wikigate.sources.guards import limits
 
 _LITTER_FOLDERS = {
     "__macosx", "__pycache__", ".git", ".ipynb_checkpoints", ".obsidian", ".trash", ".trashes",

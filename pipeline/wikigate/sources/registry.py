@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
-from wikigate.sources.document import Document
+if TYPE_CHECKING:
+    from wikigate.sources.document import Document
 
 # Raise this with any change to this package that alters the evidence of some file.
 VERSION = 2
@@ -14,48 +16,52 @@ VERSION = 2
 
 @dataclass(frozen=True)
 class Format:
-    name: str
+    module: str
     suffixes: str
     libraries: tuple[str, ...]
     is_text: bool = True
 
     @property
+    def name(self) -> str:
+        return self.module.rpartition(".")[2]
+
+    @property
     def reader(self) -> str:
         return "+".join([f"{self.name}/{VERSION}", *map(release_of, self.libraries)])
 
-    def load(self) -> Callable[[bytes, Document], None]:
-        module = import_module(f"wikigate.sources.readers.{self.name}")
+    def load(self) -> Callable[[bytes, "Document"], None]:
+        module = import_module(f"wikigate.sources.readers.{self.module}")
         read: Callable[[bytes, Document], None] = module.read
         return read
 
 
 _HTML = ("chardet", "selectolax")
 _MARKDOWN = (*_HTML, "pyromark")
-TEXT = Format("text", "txt text rst adoc asciidoc org tex", ("chardet",))
+TEXT = Format("plain.text", "txt text rst adoc asciidoc org tex", ("chardet",))
 FORMATS = (
     TEXT,
-    Format("markdown", "md markdown mdown mkd mdx qmd rmd", _MARKDOWN),
-    Format("html", "html htm xhtml", _HTML),
-    Format("delimited", "csv tsv tab psv", ("chardet",)),
-    Format("json", "json jsonl ndjson", ("chardet",)),
-    Format("notebook", "ipynb", _MARKDOWN),
-    Format("mail", "eml", _HTML),
-    Format("subtitles", "srt vtt", ("chardet",)),
+    Format("web.markdown", "md markdown mdown mkd mdx qmd rmd", _MARKDOWN),
+    Format("web.html", "html htm xhtml", _HTML),
+    Format("plain.delimited", "csv tsv tab psv", ("chardet",)),
+    Format("plain.json", "json jsonl ndjson", ("chardet",)),
+    Format("web.notebook", "ipynb", _MARKDOWN),
+    Format("messages.mail", "eml", _HTML),
+    Format("plain.subtitles", "srt vtt", ("chardet",)),
     Format(
-        "code",
+        "plain.code",
         "bat c cfg conf cpp cs css diff env go h hpp ini java js jsx kt log lua patch pem php pl "
         "properties ps1 py r rb rs scala sh sql swift tf toml ts tsx xml yaml yml",
         ("chardet",),
     ),
     Format("pdf", "pdf", ("pypdfium2",), is_text=False),
-    Format("docx", "docx docm dotx", ("markitdown",), is_text=False),
-    Format("pptx", "pptx pptm ppsx", (), is_text=False),
-    Format("xlsx", "xlsx xlsm xltx", (), is_text=False),
-    Format("xls", "xls", ("xlrd",), is_text=False),
-    Format("opendocument", "odt ods odp", (), is_text=False),
-    Format("rtf", "rtf", (), is_text=False),
-    Format("epub", "epub", _HTML, is_text=False),
-    Format("outlook", "msg", ("markitdown",), is_text=False),
+    Format("office.docx", "docx docm dotx", ("markitdown",), is_text=False),
+    Format("office.pptx", "pptx pptm ppsx", (), is_text=False),
+    Format("office.xlsx", "xlsx xlsm xltx", (), is_text=False),
+    Format("office.xls", "xls", ("xlrd",), is_text=False),
+    Format("office.opendocument", "odt ods odp", (), is_text=False),
+    Format("office.rtf", "rtf", (), is_text=False),
+    Format("web.epub", "epub", _HTML, is_text=False),
+    Format("messages.outlook", "msg", ("markitdown",), is_text=False),
     Format("image", "png jpg jpeg tif tiff bmp webp gif", (), is_text=False),
 )
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes.split()}

@@ -1,9 +1,6 @@
 """Well-known token formats and private keys: found by kind, and never repeated."""
 
 import re
-from contextlib import suppress
-
-from wikigate.errors import RefusedError
 
 _BODY = "[A-Za-z0-9_-]"
 # Kind: (literal prefixes, the rest). A literal start lets the regex engine skip through long text.
@@ -93,15 +90,3 @@ def continues_secret(line: str, next_word: str) -> bool:
     if not find_secrets(last_word):
         return bool(find_secrets(last_word + next_word))
     return bool(re.fullmatch(r"(?=.+[A-Z0-9])[\w-]{6,}[.,;]?", next_word, re.ASCII))
-
-
-def secrets_in_file(path: str, data: bytes) -> list[str]:
-    """The kinds of secret anywhere in a file, in the parts that extraction leaves out too."""
-    from wikigate.sources.extract import extract
-    from wikigate.sources.layers import text_layers
-
-    kinds = {kind for text in text_layers(path, data) for kind in find_secrets(text)}
-    # Some only show once markup is rendered, or a scan is read.
-    with suppress(RefusedError):
-        kinds.update(extract(path, data).secrets)
-    return sorted(kinds)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
-from wikigate.sources.characters import UNSPACED
+from wikigate.sources.lettering.characters import UNSPACED
 from wikigate.sources.secrets import continues_secret
 
 BULLET_SIGNS = "•◦▪▫●○■‣⁃·➢►\uf0a7\uf0b7\uf0d8\uf0fc\uf076"

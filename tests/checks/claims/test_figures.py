@@ -1,7 +1,7 @@
 import pytest
 
 from wikigate.checks.claims import content_words
-from wikigate.checks.claims.figures import find_figures
+from wikigate.checks.claims.figures.finding import find_figures
 
 
 @pytest.mark.parametrize(

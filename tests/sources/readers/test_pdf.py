@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.sources import DATA, evidence_of, lines_of, pdf, text_at
 from wikigate.errors import RefusedError
-from wikigate.sources import ocr
 from wikigate.sources.extract import reader_for
+from wikigate.sources.layout import ocr
 
 PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
 needs_ocr = pytest.mark.skipif(not ocr.is_available(), reason="the ocr extra is not installed")

@@ -1,7 +1,7 @@
 """Rules that judge a model's text against its source, with no model."""
 
 from wikigate.checks.claims.citations import better_citation
-from wikigate.checks.claims.compare import compare_claims
+from wikigate.checks.claims.comparing.relation import compare_claims
 from wikigate.checks.claims.instructions import addresses_model
 from wikigate.checks.claims.labels import check_label
 from wikigate.checks.claims.source import instruction_lines

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from wikigate.checks.claims.rules.wording import found_in
 from wikigate.checks.claims.source import source_of
 from wikigate.checks.claims.support import LONGEST_CLAIM, check_claim
-from wikigate.checks.claims.wording_rules import found_in
 from wikigate.checks.claims.words import content_words
 
 # The share of a claim's words that lines must hold before they replace what the model cited.

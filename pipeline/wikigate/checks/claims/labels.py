@@ -7,12 +7,12 @@ from typing import Literal
 from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.instructions import addresses_model
 from wikigate.checks.claims.language import language_of
-from wikigate.checks.claims.name_rules import check_addresses, find_names, is_code, unknown_words
 from wikigate.checks.claims.reading import Reading, read
+from wikigate.checks.claims.rules.names import check_addresses, find_names, is_code, unknown_words
+from wikigate.checks.claims.rules.wording import repeats_instruction, wording
 from wikigate.checks.claims.source import Source, source_of
 from wikigate.checks.claims.support import LONGEST_CLAIM
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject, worst
-from wikigate.checks.claims.wording_rules import repeats_instruction, wording
 from wikigate.checks.claims.words import WORD, content_words, word_set
 
 LabelKind = Literal["title", "heading", "description", "question"]

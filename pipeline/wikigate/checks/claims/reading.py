@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from wikigate.checks.claims import lexicon
-from wikigate.checks.claims.figures import Figure, find_figures
+from wikigate.checks.claims.figures.figure import Figure
+from wikigate.checks.claims.figures.finding import find_figures
 from wikigate.checks.claims.words import (
     STOP_WORDS,
     UNSPACED,

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from wikigate.checks.claims.figures import Figure, find_figures
+from wikigate.checks.claims.figures.figure import Figure
+from wikigate.checks.claims.figures.finding import find_figures
 from wikigate.checks.claims.instructions import addresses_model, continues_order
 from wikigate.checks.claims.language import language_of
 from wikigate.checks.claims.reading import ADDRESS

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from wikigate.checks.claims.edit_rules import check_edits
-from wikigate.checks.claims.figure_rules import check_figures, check_translated_figures
 from wikigate.checks.claims.instructions import addresses_model
 from wikigate.checks.claims.language import language_of
-from wikigate.checks.claims.name_rules import check_addresses, check_names
 from wikigate.checks.claims.reading import read
+from wikigate.checks.claims.rules.edits import check_edits
+from wikigate.checks.claims.rules.figures import check_figures, check_translated_figures
+from wikigate.checks.claims.rules.names import check_addresses, check_names
+from wikigate.checks.claims.rules.wording import check_wording, found_in, wording
 from wikigate.checks.claims.source import Source, source_of
 from wikigate.checks.claims.stance_rules import check_stance
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject, worst
-from wikigate.checks.claims.wording_rules import check_wording, found_in, wording
 from wikigate.sources.sentences import split_sentences
 
 LONGEST_CLAIM = 4_000

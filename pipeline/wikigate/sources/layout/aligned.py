@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wikigate.sources.layout.page import Span, Table, is_list_mark, joined
-from wikigate.sources.tables import Spanned, is_value
+from wikigate.sources.tables.cells import Spanned, is_value
 
 _Line = list[Span]
 _Column = tuple[float, float]

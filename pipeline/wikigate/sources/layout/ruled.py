@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from wikigate.sources.layout.page import Page, Rule, Span, Table, joined, lines_of
-from wikigate.sources.tables import Spanned, is_value
+from wikigate.sources.tables.cells import Spanned, is_value
 
 _NEAR = 2.5
 # Beyond this a page is a drawing, and pairing its lines would take too long.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikigate.sources.layout.page import Span, is_list_mark, joined
-from wikigate.sources.tables import is_value
+from wikigate.sources.tables.cells import is_value
 
 _Row = list[list[Span]]
 _TALLEST = 30

@@ -3,7 +3,7 @@
 import io
 import os
 
-from wikigate.sources.package import Element
+from wikigate.sources.readers.package import Element
 
 # markitdown loads onnxruntime, whose telemetry is on unless this is set first.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

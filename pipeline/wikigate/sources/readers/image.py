@@ -3,8 +3,9 @@
 import io
 
 from wikigate.errors import RefusedError
-from wikigate.sources import limits, ocr
 from wikigate.sources.document import Document
+from wikigate.sources.guards import limits
+from wikigate.sources.layout import ocr
 from wikigate.sources.layout.flow import write_pages
 
 

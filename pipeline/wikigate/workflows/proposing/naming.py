@@ -11,7 +11,7 @@ from wikigate.forges.worktree import is_edited
 from wikigate.phrases import listed
 from wikigate.sources.evidence import blob_id
 from wikigate.sources.files import is_litter, is_utf8, read_source
-from wikigate.sources.secrets import secrets_in_file
+from wikigate.sources.scanning import secrets_in_file
 from wikigate.wiki.markup import one_line
 from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.workspace import Workspace

@@ -13,9 +13,11 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from wikigate.errors import RefusedError
-from wikigate.sources import limits, ocr
-from wikigate.sources.confinement import confined
 from wikigate.sources.document import COMMENTS, HIDDEN, PICTURES, Document
+from wikigate.sources.guards import limits
+from wikigate.sources.guards.confinement import confined
+from wikigate.sources.guards.refusals import PASSWORD
+from wikigate.sources.layout import ocr
 from wikigate.sources.layout.flow import write_pages
 from wikigate.sources.layout.page import Page
 from wikigate.sources.layout.ruled import take_tables
@@ -23,7 +25,6 @@ from wikigate.sources.readers.pdf.artwork import Artwork, artwork_of
 from wikigate.sources.readers.pdf.spans import spans_of
 from wikigate.sources.readers.pdf.visibility import Visibility
 from wikigate.sources.readers.pdf.words import Word, upright, words_of
-from wikigate.sources.refusals import PASSWORD
 from wikigate.sources.wrapping import join_lines
 
 _WRITTEN_ON_PAGE = {pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP}

@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 
 from wikigate.sources.document import Document
 from wikigate.sources.layout.page import Rule, Span
+from wikigate.sources.lettering.runs import Look, Run, join_runs
 from wikigate.sources.readers.pdf.words import Pen, Word
-from wikigate.sources.runs import Look, Run, join_runs
 
 _WIDEST_SPACE = 0.85
 _WIDEST_STRETCH = 10

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import pypdfium2
 
-from wikigate.sources.colours import LEAST_CONTRAST
+from wikigate.sources.lettering.colours import LEAST_CONTRAST
 from wikigate.sources.readers.pdf.artwork import Artwork, Fill
 from wikigate.sources.readers.pdf.words import Box, Colour, Pen, Word
 

@@ -1,0 +1,1 @@
+"""Two claims about one subject, compared with each other."""

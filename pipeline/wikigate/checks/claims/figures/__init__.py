@@ -1,0 +1,1 @@
+"""Numbers, amounts and dates, however they are spelled."""

@@ -1,0 +1,1 @@
+"""What keeps a bad or huge file from doing harm."""

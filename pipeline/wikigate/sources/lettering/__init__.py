@@ -1,0 +1,1 @@
+"""Letters as a person sees them: raised, struck out, hidden or invisible."""

@@ -1,0 +1,1 @@
+"""HTML, and the formats that are read by way of it."""

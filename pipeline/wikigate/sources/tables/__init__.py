@@ -1,0 +1,1 @@
+"""From rows of cells, in any format, to lines that carry their column names."""
