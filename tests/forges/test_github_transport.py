@@ -216,7 +216,8 @@ def test_dead_or_silent_server(fake, repo, monkeypatch, listening):
         dead.bind(("127.0.0.1", 0))
         if listening:
             dead.listen()
-        address = replace(fake.address, git_url=f"http://127.0.0.1:{dead.getsockname()[1]}/a/b.git")
+        url = f"http://127.0.0.1:{dead.getsockname()[1]}"
+        address = replace(fake.address, server_url=url, git_url=f"{url}/a/b.git")
         with pytest.raises(ServiceError, match="try again"):
             fetch(repo, address, ALL)
 

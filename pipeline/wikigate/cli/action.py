@@ -14,6 +14,7 @@ from wikigate.cli.proposing import digest
 from wikigate.errors import ServiceError, WikigateError
 from wikigate.phrases import counted
 from wikigate.settings import setting
+from wikigate.settings.credentials import concealed
 from wikigate.workflows.audit.issue import update_audit_issue
 from wikigate.workflows.audit.scheduled import audit_and_hand_over, handed_audit
 from wikigate.workflows.github.action.clone import empty_clone
@@ -99,7 +100,8 @@ def _lines(outcome: Outcome, text: Callable[[str], str]) -> Iterator[str]:
 
 
 def _summarise(stage: str, lines: Iterable[str]) -> None:
-    data = "\n".join([f"### wikigate {stage}", "", *lines, ""]).encode("utf-8", "replace")
+    text = "\n".join([f"### wikigate {stage}", "", *lines, ""])
+    data = concealed(text).encode("utf-8", "replace")
     if len(data) > _SUMMARY_BYTES:
         data = data[:_SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n\nThe rest is in the log.\n"
     _append("GITHUB_STEP_SUMMARY", data)

@@ -10,8 +10,8 @@ from importlib import import_module
 from pathlib import Path
 
 from wikigate.cli.arguments import parser
-from wikigate.cli.output import Output, ProgressFormatter
-from wikigate.errors import UsageError, WikigateError
+from wikigate.cli.output import Output, ProgressFormatter, show_crash
+from wikigate.errors import CHECK_THE_DISK, UsageError, WikigateError
 
 _INTERRUPTED = 130
 # Collecting garbage while the process ends would add a tenth to a quick command.
@@ -19,6 +19,7 @@ atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    sys.excepthook = show_crash
     options = parser().parse_args(arguments)
     output = Output(getattr(options, "output", "text") == "json")
     handler, log = logging.StreamHandler(sys.stderr), logging.getLogger("wikigate")
@@ -44,6 +45,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if not isinstance(error, OSError) and type(error).__module__ not in ("pygit2", "_pygit2"):
             raise
-        output.fail(f"{error}. Check the disk, the permissions and the repository, then try again.")
+        output.fail(f"{error}. {CHECK_THE_DISK}")
         return 1
     return code

@@ -7,8 +7,11 @@ import os
 import re
 import shutil
 import sys
+import traceback
 from collections.abc import Iterable
 from typing import Any, TextIO
+
+from wikigate.settings.credentials import concealed
 
 # Escape sequences could redraw a terminal, and `::` or `##[` starts a command to an Actions runner.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -16,13 +19,18 @@ _RUNNER_COMMAND = re.compile(r"(^\s*:|##)(?=:|\[)", re.MULTILINE)
 
 
 def inert(text: str) -> str:
-    text = _CONTROL.sub("\ufffd", text)
+    text = _CONTROL.sub("\ufffd", concealed(text))
     return _RUNNER_COMMAND.sub("\\1\u200b", text) if os.environ.get("GITHUB_ACTIONS") else text
 
 
 class ProgressFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return inert(record.getMessage())
+
+
+def show_crash(kind: object, error: BaseException, trace: object) -> None:
+    """A bug's traceback may quote a source or a key, like any other message."""
+    _write(sys.stderr, inert("".join(traceback.format_exception(error)).rstrip()))
 
 
 def _as_json(value: Any) -> Any:
@@ -45,7 +53,7 @@ class Output:
 
     def result(self, data: object, lines: Iterable[str]) -> None:
         if self.as_json:
-            print(json.dumps(data, default=_as_json, indent=2))
+            print(concealed(json.dumps(data, default=_as_json, indent=2)))
             return
         for line in lines:
             # Bold is the one escape sequence that wikigate's own text may hold.

@@ -2,13 +2,16 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
 import pygit2
 from pygit2.enums import FileMode
 
 from wikigate.errors import RefusedError, UsageError
+from wikigate.forges.locks import common_folder, own_file, writing
+from wikigate.settings.credentials import credential_in
 from wikigate.wiki.snapshot import Edits, GitSnapshot
 
 WORKER = "wikigate"
@@ -19,6 +22,10 @@ REMOTE = "refs/remotes/origin/"
 Commit = pygit2.Oid
 
 
+class MovedError(RefusedError):
+    """Someone else moved the ref first, and it was left as they set it."""
+
+
 class Repository:
     def __init__(self, folder: Path) -> None:
         found = pygit2.discover_repository(str(folder)) if folder.is_dir() else None
@@ -26,6 +33,7 @@ class Repository:
             raise UsageError(f"{folder} is not in a git repository. Start with `wikigate init`.")
         self.git = pygit2.Repository(found)
         self.root = Path(self.git.workdir or self.git.path).resolve()
+        self.common_folder = common_folder(self.git)
 
     def tip(self, ref: str) -> Commit | None:
         found = self.git.references.get(ref) if pygit2.reference_is_valid_name(ref) else None
@@ -75,6 +83,12 @@ class Repository:
         return next((remote.url for remote in self.git.remotes if remote.name == "origin"), None)
 
     def edited(self, base: GitSnapshot | None, edits: Edits) -> GitSnapshot:
+        for path, data in edits.items():
+            if name := credential_in(data or b""):
+                raise RefusedError(
+                    f"{path} would hold the secret in {name}, so nothing was written. "
+                    "Take it out of the source, and replace it if it was ever pushed."
+                )
         tree = self._edited_tree(base.tree if base else None, edits)
         return GitSnapshot(self.git[tree].peel(pygit2.Tree))
 
@@ -117,14 +131,21 @@ class Repository:
         ref: str,
         new: Commit | None,
         expected: Commit | None,
-        first: Callable[[], None] = lambda: None,
+        alongside: AbstractContextManager[None] | None = None,
     ) -> None:
-        """None stands for an absent ref. `first` runs while the ref is locked."""
-        with self.git.transaction() as transaction:
+        """None stands for an absent ref.
+
+        `alongside` updates a checkout. It is entered with the ref locked, and left once it moved.
+        """
+        files = [ref, *(["packed-refs"] if new is None else [])]
+        if alongside and (checkout := self.checkout_of(ref.removeprefix(LOCAL))):
+            files.append(own_file(checkout, "index"))
+        with writing(self.git, *files), ExitStack() as stack, self.git.transaction() as transaction:
             transaction.lock_ref(ref)
             if self.tip(ref) != expected:
-                raise RefusedError(f"{ref.removeprefix(LOCAL)} moved meanwhile. Run this again.")
-            first()
+                raise MovedError(f"{ref.removeprefix(LOCAL)} moved meanwhile. Run this again.")
+            if alongside:
+                stack.enter_context(alongside)
             if new is not None:
                 transaction.set_target(ref, new, message=WORKER)
             elif expected is not None:
@@ -138,9 +159,3 @@ class Repository:
             if not git.is_bare and git.references["HEAD"].target == LOCAL + branch:
                 return git
         return None
-
-    @property
-    def common_folder(self) -> Path:
-        """The .git folder that all of the repository's work trees share."""
-        folder = Path(self.git.path)
-        return folder.parents[1] if (folder / "commondir").exists() else folder

@@ -3,6 +3,7 @@
 Each event is a file of its own that is never edited, so two copies of the branch join by union.
 """
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -10,7 +11,8 @@ import yaml
 from pydantic import Field
 
 from wikigate.contract.forms import Form, read_form
-from wikigate.forges.git import LOCAL, REMOTE, Commit, Repository
+from wikigate.forges.git import LOCAL, REMOTE, Commit, MovedError, Repository
+from wikigate.settings.credentials import concealed
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.snapshot import GitSnapshot, read_text
 
@@ -62,7 +64,8 @@ class State:
     def add(self, *events: Event) -> None:
         files: dict[str, bytes | None] = {}
         for event in events:
-            data = {key: value for key, value in event.model_dump(mode="json").items() if value}
+            fields = event.model_dump(mode="json") | {"reason": concealed(event.reason)}
+            data = {key: value for key, value in fields.items() if value}
             text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
             name = short_hash(text, length=12)
             files[f"events/{name[:2]}/{name}.yaml"] = text.encode()
@@ -92,14 +95,24 @@ class State:
         return self._commit({}, "Join the events of two clones")
 
     def _commit(self, added: dict[str, bytes | None], message: str) -> Commit:
-        repository, copies = self._repository, self._copies()
+        while True:
+            # Each lost race is another worker's finished commit, so this ends.
+            with suppress(MovedError):
+                return self._commit_once(added, message)
+
+    def _commit_once(self, added: dict[str, bytes | None], message: str) -> Commit:
+        repository = self._repository
+        expected, copies = repository.tip(LOCAL + STATE_BRANCH), self._copies()
         if len(copies) == 2 and repository.contains(*copies):
             copies.pop()
         base = repository.snapshot(copies[0]) if copies else None
-        files = self._files().items()
         missing = {
-            path: other.read(path) for path, other in files if base and not base.exists(path)
+            path: other.read(path)
+            for other in map(repository.snapshot, copies[1:])
+            if base
+            for path in other.changed_since(base)
+            if not base.exists(path)
         }
         commit = repository.commit(repository.edited(base, missing | added), copies, message)
-        repository.move(LOCAL + STATE_BRANCH, commit, repository.tip(LOCAL + STATE_BRANCH))
+        repository.move(LOCAL + STATE_BRANCH, commit, expected)
         return commit

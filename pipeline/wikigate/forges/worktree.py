@@ -1,6 +1,9 @@
 """The user's files. They change only when a person asks, and never over an edit."""
 
+import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pygit2
@@ -16,26 +19,88 @@ _STAGED = FileStatus.INDEX_NEW | FileStatus.INDEX_MODIFIED | FileStatus.INDEX_DE
 
 def advance(repository: Repository, branch: str, new: Commit, expected: Commit) -> None:
     """Moves a branch, after bringing along the work tree that has it checked out."""
+    git = repository.checkout_of(branch)
+    update = _updated(repository, git, new, expected) if git else None
+    repository.move(LOCAL + branch, new, expected, update)
 
-    def update_files() -> None:
-        git = repository.checkout_of(branch)
-        after = repository.snapshot(new)
-        paths = after.changed_since(repository.snapshot(expected))
-        if git is None or not paths:
-            return
-        if git.state() != RepositoryState.NONE:
-            raise RefusedError(
-                f"{branch} is in the middle of a merge or rebase. Finish that first."
-            )
-        if edited := [path for path in paths if _would_lose_work(git, path, after)]:
-            raise RefusedError(
-                f"This would overwrite your edits to {listed(edited)}. "
-                "Commit or move them, then run this again."
-            )
-        strategy = CheckoutStrategy.FORCE | CheckoutStrategy.DISABLE_PATHSPEC_MATCH
-        git.checkout_tree(git[new], paths=paths, strategy=strategy)  # type: ignore[no-untyped-call]
 
-    repository.move(LOCAL + branch, new, expected, update_files)
+@contextmanager
+def _updated(
+    repository: Repository, git: pygit2.Repository, new: Commit, old: Commit
+) -> Iterator[None]:
+    """The update is noted first, so that it can be taken back even after a kill."""
+    if git.state() != RepositoryState.NONE:
+        raise RefusedError(
+            f"{git.head.shorthand} is in the middle of a merge or rebase. Finish that first."
+        )
+    note, after = Path(git.path, "wikigate-updating"), repository.snapshot(new)
+    _take_back(repository, git, note)
+    paths = after.changed_since(repository.snapshot(old))
+    if edited := [path for path in paths if _would_lose_work(git, path, after)]:
+        raise RefusedError(
+            f"This would overwrite your edits to {listed(edited)}. "
+            "Commit or move them, then run this again."
+        )
+    absorbed = [path for path in paths if _on_disk(git, path) == after.read(path)]
+    try:
+        note.write_text(json.dumps([str(old), str(new), absorbed]))
+        _check_out(git, new, paths)
+        yield
+    finally:
+        _take_back(repository, git, note)
+
+
+def _take_back(repository: Repository, git: pygit2.Repository, note: Path) -> None:
+    """Undoes the noted update unless the branch has moved. A file edited since is left alone."""
+    try:
+        old, new, absorbed = json.loads(note.read_bytes())
+    except (FileNotFoundError, ValueError):
+        old = None
+    if old == str(git.head.target) and new in git:
+        before, after = (repository.snapshot(repository.resolve(name)) for name in (old, new))
+        paths = [
+            path
+            for path in after.changed_since(before)
+            if any(_is_start_of(_on_disk(git, path), side.read(path)) for side in (before, after))
+        ]
+        written = set(paths).difference(absorbed)
+        # Removed first, since that makes room on a full disk.
+        for path in (path for path in written if _on_disk(git, path) != before.read(path)):
+            Path(git.workdir, path).unlink(missing_ok=True)
+        restored = [path for path in written if before.exists(path)]
+        _check_out(git, repository.resolve(old), restored, CheckoutStrategy.DONT_UPDATE_INDEX)
+        _unstage(git, paths, before)
+    note.unlink(missing_ok=True)
+
+
+def _check_out(git: pygit2.Repository, commit: Commit, paths: list[str], flags: int = 0) -> None:
+    if paths:
+        strategy = CheckoutStrategy.FORCE | CheckoutStrategy.DISABLE_PATHSPEC_MATCH | flags
+        git.checkout_tree(git[commit], paths=paths, strategy=strategy)  # type: ignore[no-untyped-call]
+
+
+def _unstage(git: pygit2.Repository, paths: list[str], before: GitSnapshot) -> None:
+    index = git.index
+    index.read()
+    staged = [p for p in paths if before.version(p) != (str(index[p].id) if p in index else None)]
+    for path in staged:
+        if before.exists(path):
+            entry = before.tree[path]
+            index.add(pygit2.IndexEntry(path, entry.id, entry.filemode))
+        else:
+            index.remove(path)
+    if staged:
+        index.write()
+
+
+def _on_disk(git: pygit2.Repository, path: str) -> bytes | None:
+    file = Path(git.workdir, path)
+    return file.read_bytes() if file.is_file() else None
+
+
+def _is_start_of(written: bytes | None, whole: bytes | None) -> bool:
+    """As a write that was cut short leaves it, with whatever line ends git chose."""
+    return (whole or b"").replace(b"\r", b"").startswith((written or b"").replace(b"\r", b""))
 
 
 def _would_lose_work(git: pygit2.Repository, path: str, after: GitSnapshot) -> bool:
@@ -94,4 +159,10 @@ def commit_files(repository: Repository, paths: list[str], message: str) -> None
     tree = repository.edited(repository.snapshot(parent) if parent else None, edits)
     commit = repository.commit(tree, [parent] if parent else [], message, repository.person)
     branch = "HEAD" if git.head_is_detached else str(git.references["HEAD"].target)
-    repository.move(branch, commit, parent, git.index.write)
+
+    @contextmanager
+    def staged() -> Iterator[None]:
+        git.index.write()
+        yield
+
+    repository.move(branch, commit, parent, staged())

@@ -5,25 +5,20 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from wikigate.contract.forms import explain
 from wikigate.errors import ServiceError, UsageError, WikigateError
-from wikigate.phrases import clipped
+from wikigate.planning.endpoint import Endpoint
 from wikigate.planning.meter import Meter, estimate_tokens
-from wikigate.settings import number_setting, setting
-from wikigate.sources.secrets import redact
-
-if TYPE_CHECKING:
-    import openai
+from wikigate.settings import setting
+from wikigate.settings.credentials import concealed
 
 OFFLINE = "offline"
 ATTEMPTS = 3
-DEFAULT_ENDPOINT = "https://api.openai.com/v1"
 # No tokenizer packs prose this tightly, so a lower count means that the prompt was cut.
 _MOST_CHARACTERS_PER_TOKEN = 6
 _REPLY_FRAME_TOKENS = 600
@@ -48,38 +43,18 @@ class TooLongError(BadReplyError):
 @dataclass(frozen=True)
 class Model:
     name: str
-    endpoint: str
-    key: str = field(repr=False)
+    endpoint: Endpoint
     options: dict[str, Any]
-    timeout: int
 
     @classmethod
     def named(cls, name: str) -> "Model":
-        key, endpoint = setting("OPENAI_API_KEY"), setting("OPENAI_BASE_URL")
-        if not key and not endpoint:
-            raise UsageError(
-                f"To use {name}, set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own."
-            )
-        if not re.fullmatch(r"[!-~]*", key):
-            raise UsageError("OPENAI_API_KEY holds a character that no key has. Copy it again.")
-        if endpoint and not re.match(r"https?://[^\s/]+", endpoint):
-            raise UsageError("OPENAI_BASE_URL must be a URL, such as http://localhost:11434/v1.")
+        endpoint = Endpoint.configured(name)
         try:
             options = dict(json.loads(setting("WIKIGATE_MODEL_OPTIONS") or "{}"))
         except (ValueError, TypeError):
             example = '{"temperature": 0}'
             raise UsageError(f"WIKIGATE_MODEL_OPTIONS must be JSON, such as {example}.") from None
-        timeout = number_setting("WIKIGATE_TIMEOUT", 600)
-        return cls(name, endpoint or DEFAULT_ENDPOINT, key, options, timeout)
-
-    @cached_property
-    def _client(self) -> "openai.OpenAI":
-        import openai
-
-        # The SDK insists on a key even where the server wants none.
-        return openai.OpenAI(
-            api_key=self.key or "none", base_url=self.endpoint, timeout=self.timeout
-        )
+        return cls(name, endpoint, options)
 
     def ask(
         self,
@@ -97,10 +72,10 @@ class Model:
         cap = self._output_cap(reply_tokens or _REPLY_FRAME_TOKENS + 3 * estimate_tokens(question))
         opening = [
             {"role": "system", "content": instructions},
-            {"role": "user", "content": question},
+            {"role": "user", "content": concealed(question)},
         ]
         messages, problem, before = opening, "", meter.usage
-        request = self.endpoint, self.name, self.options, opening, schema
+        request = self.endpoint.url, self.name, self.options, opening, schema
         if meter.replies and (kept := meter.replies.recall(request)):
             with suppress(ValueError, LookupError, TypeError):
                 answer = read(kept["reply"])
@@ -127,8 +102,8 @@ class Model:
                 {"role": "user", "content": correction},
             ]
         raise BadReplyError(
-            f"{self.name} gave no usable reply in {ATTEMPTS} attempts: {self._safe(problem)}. "
-            "Try again, or choose another model with --model."
+            f"{self.name} gave no usable reply in {ATTEMPTS} attempts: "
+            f"{self.endpoint.quoted(problem)}. Try again, or choose another model with --model."
         )
 
     def _complete(
@@ -146,14 +121,13 @@ class Model:
         choices, usage = getattr(completion, "choices", None), getattr(completion, "usage", None)
         if not choices or choices[0].message is None:
             raise ServiceError(
-                f"The endpoint's answer is not a chat completion: {self._safe(completion)}. "
+                f"The answer is not a chat completion: {self.endpoint.quoted(completion)}. "
                 "Check OPENAI_BASE_URL, which usually ends in /v1, then try again."
             )
         message, reason = choices[0].message, choices[0].finish_reason
         # Some servers leave a reasoning model's thoughts in the content.
-        reply = _THOUGHTS.sub(
-            "", message.content if isinstance(message.content, str) else ""
-        ).strip()
+        content = concealed(message.content) if isinstance(message.content, str) else ""
+        reply = _THOUGHTS.sub("", content).strip()
         read_tokens = getattr(usage, "prompt_tokens", 0) or estimate_tokens(sent)
         written_tokens = getattr(usage, "completion_tokens", 0) or estimate_tokens(reply)
         meter.add(read_tokens, written_tokens, time.monotonic() - started)
@@ -165,7 +139,7 @@ class Model:
         thoughts = getattr(message, "reasoning", None) or getattr(
             message, "reasoning_content", None
         )
-        if reason == "length" and cap and (thoughts or "<think>" in (message.content or "")):
+        if reason == "length" and cap and (thoughts or "<think>" in content):
             return self._complete(messages, schema, meter, cap={})
         if reason == "length":
             raise TooLongError(
@@ -173,21 +147,21 @@ class Model:
                 "asked less at a time, or raise max_tokens in WIKIGATE_MODEL_OPTIONS."
             )
         if message.refusal or reason == "content_filter":
-            why = self._safe(message.refusal or "a content filter stopped it")
+            why = self.endpoint.quoted(message.refusal or "a content filter stopped it")
             raise BadReplyError(f"{self.name} refused: {why}. Try another with --model.")
         return reply
 
     def _output_cap(self, tokens: int) -> dict[str, int]:
         """A small model can repeat itself for an hour, and a self-hosted server lets it."""
         is_chosen = not self.options.keys().isdisjoint({"max_tokens", "max_completion_tokens"})
-        if is_chosen or self.endpoint.startswith("https:"):
+        if is_chosen or self.endpoint.url.startswith("https:"):
             return {}
         return {"max_tokens": tokens}
 
     def _request(self, messages: Any, schema: dict[str, Any], cap: dict[str, int]) -> Any:
         shape: Any = {"name": schema["title"], "strict": True, "schema": schema}
         return self._sent(
-            lambda: self._client.chat.completions.create(
+            lambda: self.endpoint.client.chat.completions.create(
                 model=self.name,
                 messages=messages,
                 response_format={"type": "json_schema", "json_schema": shape},
@@ -196,9 +170,10 @@ class Model:
         )
 
     def embed(self, texts: list[str]) -> list[list[float]]:
-        create = self._client.embeddings.create
+        create, texts = self.endpoint.client.embeddings.create, list(map(concealed, texts))
         reply = self._sent(lambda: create(model=self.name, input=texts, encoding_format="float"))
-        vectors = [getattr(item, "embedding", None) or [] for item in getattr(reply, "data", ())]
+        items = getattr(reply, "data", None) or ()
+        vectors = [getattr(item, "embedding", None) or [] for item in items]
         if len(vectors) != len(texts) or not vectors[0] or len(set(map(len, vectors))) > 1:
             raise ServiceError(f"{self.name} did not give one vector per text. Check its name.")
         return vectors
@@ -209,16 +184,20 @@ class Model:
         try:
             return request()
         except openai.APIStatusError as error:
-            raise self._explained(
-                error.status_code, self._safe(f"{error.status_code} {error.response.text}")
-            ) from None
+            said = self.endpoint.quoted(f"{error.status_code} {error.response.text}")
+            raise self._explained(error.status_code, said) from None
         except (openai.APIError, ValueError) as error:
             raise ServiceError(
-                f"No answer from the model endpoint: {self._safe(error)} "
+                f"No answer from the model endpoint: {self.endpoint.quoted(error)} "
                 "Check OPENAI_BASE_URL and the network, then try again."
             ) from None
 
     def _explained(self, status: int, message: str) -> WikigateError:
+        if 300 <= status < 400:
+            return UsageError(
+                "The model endpoint redirects to another server, where its key may not go. "
+                "Set OPENAI_BASE_URL to the endpoint's own address."
+            )
         if status in (401, 403):
             return UsageError(
                 f"The model endpoint refused the key ({status}). Check OPENAI_API_KEY."
@@ -234,10 +213,6 @@ class Model:
         if status in (400, 422):
             return UsageError(f"The endpoint rejected the request. Check the settings. {message}")
         return ServiceError(f"The model endpoint failed; try again later. {message}")
-
-    def _safe(self, text: object) -> str:
-        shown = " ".join(str(text).split())
-        return clipped(redact(shown.replace(self.key, "[key]") if self.key else shown), 300)
 
 
 def _problem_with(error: Exception) -> str:

@@ -4,6 +4,8 @@ import json
 import shutil
 import time
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
@@ -21,15 +23,24 @@ class Replies:
 
     def recall(self, request: object) -> Any:
         file = self._folder / short_hash(request, length=32)
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, RecursionError):
             if time.time() - file.stat().st_mtime < _KEPT_SECONDS:
                 return json.loads(file.read_bytes())
         return None
 
     def keep(self, request: object, reply: object) -> None:
         with suppress(OSError):
+            _clear_expired(self._folder.parent)
             self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             (self._folder / short_hash(request, length=32)).write_text(json.dumps(reply))
 
     def forget(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+@cache
+def _clear_expired(replies: Path) -> None:
+    """Once in a process. A dry run's replies would otherwise quote its source for ever."""
+    for folder in replies.glob("*"):
+        if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

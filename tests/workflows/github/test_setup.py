@@ -1,4 +1,5 @@
 import json
+import re
 from importlib import metadata
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from tests.support.model import Reply
 from tests.support.team import Team, wikigate
 from wikigate.cli.annotations import annotate
 from wikigate.finding import Finding
-from wikigate.workflows.github.scaffold import installed_action
+from wikigate.workflows.github.scaffold import WORKFLOWS, installed_action
 
 WORKFLOW = ".github/workflows/wikigate.yml"
 COMMIT = "a1" * 20
@@ -66,7 +67,9 @@ def test_no_job_has_both_the_key_and_a_write_token(tmp_path):
 def test_only_enterprise_server_gets_the_old_artifact_actions(team, origin, is_enterprise):
     team.git("remote", "add", "origin", origin)
     team.run("init", "--action", "acme/wikigate@v1")
-    assert ("upload-artifact@v3" in team.read(WORKFLOW)) == is_enterprise
+    text = "".join(map(team.read, WORKFLOWS))
+    assert ("# v3" in text) == is_enterprise
+    assert all(len(ref) == 40 for ref in re.findall(r"uses: actions/\S+@(\S+)", text))
 
 
 def test_init_only_adds_to_a_teams_own_files(team):

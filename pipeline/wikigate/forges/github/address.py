@@ -1,4 +1,4 @@
-"""Where a repository lives on GitHub, and the only hosts that may see the token."""
+"""Where a repository lives on GitHub."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,11 +6,10 @@ from urllib.parse import SplitResult, urlsplit
 
 from wikigate.errors import UsageError
 from wikigate.settings import setting
+from wikigate.settings.credentials import concealed, without_login
+from wikigate.settings.github import github_endpoints, github_token
+from wikigate.settings.urls import WEB_PORTS, is_served_by, parsed_url
 
-PUBLIC_SERVER = "https://github.com"
-GIT_USER = "x-access-token"
-
-_WEB_SCHEMES = ("http", "https")
 # A one-letter host is a Windows drive.
 _SCP_FORM = re.compile(r"(?:[^@/]+@)?(?P<host>[^@:/\\]{2,}):(?P<path>.*)")
 _OWNER_AND_NAME = re.compile(r"[\w-][\w.-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
@@ -30,29 +29,24 @@ class Address:
         return f"{self.server_url}/{self.owner}/{self.name}"
 
     def trusts(self, url: str) -> bool:
-        """Whether `url` is on the server or API host, and no less encrypted than it."""
-        target = urlsplit(url)
-        return any(
-            target.hostname == known.hostname and target.scheme in ("https", known.scheme)
-            for known in (urlsplit(self.server_url), urlsplit(self.api_url))
-        )
+        return is_served_by(url, self.server_url) or is_served_by(url, self.api_url)
 
     def redact(self, text: str) -> str:
-        return text.replace(self.token, "[token]")
+        return without_login(concealed(text.replace(self.token, "[token]")))
 
 
 def find_address(origin_url: str | None) -> Address:
     """Combine the GITHUB_* settings with the URL of the remote called origin, if there is one."""
-    server_url, api_url = _endpoints()
+    server_url, api_url = github_endpoints()
     origin = _network_origin(origin_url) if origin_url else None
     owner, name = _repository(origin)
-    if origin and origin.scheme in _WEB_SCHEMES:
-        git_url = _without_credentials(origin)
+    if origin and origin.scheme in WEB_PORTS:
+        git_url = without_login(origin.geturl())
     elif origin_url and not origin:
         git_url = origin_url
     else:
         git_url = f"{server_url}/{owner}/{name}.git"
-    address = Address(server_url, api_url, owner, name, git_url, _token())
+    address = Address(server_url, api_url, owner, name, git_url, github_token())
     if origin:
         _require_trusted(origin, address)
     return address
@@ -63,71 +57,14 @@ def host_of(origin_url: str | None) -> str | None:
     return origin.hostname.removeprefix("ssh.") if origin and origin.hostname else None
 
 
-def _token() -> str:
-    token = setting("GITHUB_TOKEN")
-    if not token:
-        raise UsageError(
-            "GITHUB_TOKEN is not set. In a workflow, pass it under `env:`; "
-            "in a terminal, run `export GITHUB_TOKEN=$(gh auth token)`."
-        )
-    if not re.fullmatch(r"[!-~]+", token):
-        raise UsageError("GITHUB_TOKEN holds a space or a character no token has. Copy it again.")
-    return token
-
-
-def _endpoints() -> tuple[str, str]:
-    server, api = _url_setting("GITHUB_SERVER_URL"), _url_setting("GITHUB_API_URL")
-    server = server or (_server_for(api) if api else PUBLIC_SERVER)
-    return server, api or _api_for(server)
-
-
-def _url_setting(name: str) -> str:
-    value = setting(name).rstrip("/")
-    if not value:
-        return ""
-    url = _split(value, name)
-    if url.scheme not in _WEB_SCHEMES or not url.hostname or "@" in url.netloc or url.query:
-        raise UsageError(f"{name} must be a plain URL, such as https://github.example.com.")
-    return url.geturl()
-
-
-def _split(text: str, what: str) -> SplitResult:
-    try:
-        url = urlsplit(text)
-        _ = url.port
-    except ValueError:
-        # The cause would quote the URL, which may hold a password.
-        raise UsageError(f"{what} is not a valid URL. Check its host and port.") from None
-    return url
-
-
-def _server_for(api_url: str) -> str:
-    if api_url.endswith("/api/v3"):
-        return api_url.removesuffix("/api/v3")
-    api = urlsplit(api_url)
-    return f"{api.scheme}://{api.netloc.removeprefix('api.')}"
-
-
-def _api_for(server_url: str) -> str:
-    server = urlsplit(server_url)
-    host = server.hostname or ""
-    if host == "github.com" or host.endswith(".ghe.com"):
-        return f"{server.scheme}://api.{host}"
-    return f"{server_url}/api/v3"
-
-
 def _network_origin(origin_url: str) -> SplitResult | None:
     """The origin as a URL, or None when it is a folder on this machine."""
     if "://" in origin_url:
-        url = _split(origin_url, "The remote origin")
+        url = parsed_url(origin_url, "The remote origin")
         return None if url.scheme == "file" else url
     if scp := _SCP_FORM.fullmatch(origin_url):
-        return _split(f"ssh://{scp['host']}/{scp['path']}", "The remote origin")
+        return parsed_url(f"ssh://{scp['host']}/{scp['path']}", "The remote origin")
     return None
-
-
-def _without_credentials(url: SplitResult) -> str:
-    return url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
 
 
 def _repository(origin: SplitResult | None) -> tuple[str, str]:
@@ -144,14 +81,16 @@ def _repository(origin: SplitResult | None) -> tuple[str, str]:
 
 def _require_trusted(origin: SplitResult, address: Address) -> None:
     host = origin.hostname or ""
-    if origin.scheme in _WEB_SCHEMES:
+    if origin.scheme in WEB_PORTS:
         trusted = address.trusts(address.git_url)
     else:
         # ssh.github.com serves SSH on port 443.
-        trusted = any(address.trusts(f"https://{h}") for h in (host, host.removeprefix("ssh.")))
+        hosts = {urlsplit(url).hostname for url in (address.server_url, address.api_url)}
+        trusted = not hosts.isdisjoint({host, host.removeprefix("ssh.")})
     if not trusted:
+        place = f"{origin.scheme}://{origin.netloc.rpartition('@')[2]}"
         raise UsageError(
-            f"The remote origin is on {origin.scheme}://{host}, but GITHUB_TOKEN is sent only to "
+            f"The remote origin is on {place}, but GITHUB_TOKEN is sent only to "
             f"{address.server_url}. If that host is your GitHub server, set GITHUB_SERVER_URL to "
             "its address; otherwise correct the remote with `git remote set-url origin URL`."
         )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 import github3
 import requests
@@ -11,8 +10,10 @@ from github3.session import GitHubSession
 
 from wikigate.errors import ServiceError, UsageError
 from wikigate.forges.github import pacing
-from wikigate.forges.github.address import GIT_USER, Address
+from wikigate.forges.github.address import Address
 from wikigate.forges.github.failures import explain
+from wikigate.settings.github import GIT_USER
+from wikigate.settings.urls import is_served_by
 
 API_VERSION = "2022-11-28"
 CONNECT_TIMEOUT = 15
@@ -60,10 +61,16 @@ class Client:
         """The items of a list, fetched as they are needed. An expected refusal ends the list."""
         reply = self._send("GET", self._root + path, query={**(query or {}), "per_page": 100})
         while self._checked("GET", path, reply, expect).ok:
-            yield from reply.data[key] if key else reply.data
+            items = reply.data.get(key) if key and isinstance(reply.data, dict) else reply.data
+            if not isinstance(items, list):
+                raise ServiceError(
+                    f"The answer to GET {self._root}{path} is not a list. "
+                    "Check GITHUB_API_URL and any proxy, then try again."
+                )
+            yield from items
             if reply.next_url is None:
                 return
-            if urlsplit(reply.next_url)[:2] != urlsplit(self._root)[:2]:
+            if not is_served_by(reply.next_url, self._root):
                 raise UsageError(
                     f"The list {path} continues on another host than {self._address.api_url}, "
                     "where GITHUB_TOKEN may not go. Set GITHUB_API_URL to the API's own address."

@@ -9,17 +9,23 @@ import pygit2
 from pygit2.enums import CredentialType, FetchPrune
 from pygit2.remotes import PushUpdate
 
-from wikigate.errors import ServiceError, UsageError
+from wikigate.errors import CHECK_THE_DISK, RefusedError, ServiceError, UsageError
+from wikigate.forges.git import LOCAL, REMOTE
 from wikigate.forges.github import pacing
-from wikigate.forges.github.address import GIT_USER, Address
+from wikigate.forges.github.address import Address
+from wikigate.forges.locks import own_file, writing
+from wikigate.settings.github import GIT_USER
 
 CONNECT_TIMEOUT_MS = 15_000
 READ_TIMEOUT_MS = 120_000
 
-_HEADS = "refs/heads/"
-_TRACKING = "refs/remotes/origin/"
 _WHOLE_HISTORY = 2**31 - 1
 _ABSENT = pygit2.Oid(raw=bytes(20))
+
+# libgit2 reports trouble with this clone as it does trouble with the network.
+_LOCAL_TROUBLE = re.compile(
+    r"No space left|quota exceeded|File too large|Read-only file|Permission denied|\.lock\b"
+)
 
 _Result = TypeVar("_Result")
 
@@ -37,17 +43,19 @@ def fetch(
         _require_valid(pattern.replace("*", "any", 1))
     if repo.is_shallow and not address.trusts(address.git_url):
         raise UsageError("This clone of a local folder is shallow. Run `git fetch --unshallow`.")
-    specs = [f"+{_HEADS}{pattern}:{_TRACKING}{pattern}" for pattern in branches]
+    specs = [f"+{LOCAL}{pattern}:{REMOTE}{pattern}" for pattern in branches]
     specs += [f"+refs/pull/{pull}/head:refs/pull/{pull}/head"] if pull else []
+    refs = [spec.rpartition(":")[2] for spec in specs]
 
     def attempt() -> None:
-        repo.remotes.create_anonymous(address.git_url).fetch(
-            specs,
-            callbacks=_SignIn(address),
-            prune=FetchPrune.PRUNE,
-            proxy=True,
-            depth=_WHOLE_HISTORY if repo.is_shallow else 0,
-        )
+        with writing(repo, *refs, "packed-refs", "shallow", own_file(repo, "FETCH_HEAD")):
+            repo.remotes.create_anonymous(address.git_url).fetch(
+                specs,
+                callbacks=_SignIn(address),
+                prune=FetchPrune.PRUNE,
+                proxy=True,
+                depth=_WHOLE_HISTORY if repo.is_shallow else 0,
+            )
 
     _with_retries(attempt, address, "fetch from", scope="contents: read")
 
@@ -69,9 +77,10 @@ def push(
     while pending := {branch: new for branch, new in updates.items() if branch not in verdicts}:
         attempt = partial(_push_once, repo, address, pending)
         verdicts |= _with_retries(attempt, address, "push to", scope="contents: write")
-    for branch, new in updates.items():
-        if verdicts[branch] is None:
-            _track(repo, branch, new)
+    if accepted := [branch for branch in updates if verdicts[branch] is None]:
+        with writing(repo, "packed-refs", *(REMOTE + branch for branch in accepted)):
+            for branch in accepted:
+                _track(repo, branch, updates[branch])
     return {branch: address.redact(reason) for branch, reason in verdicts.items() if reason}
 
 
@@ -85,8 +94,9 @@ class _SignIn(pygit2.RemoteCallbacks):
     ) -> pygit2.UserPass:
         if not self._address.trusts(url):
             raise UsageError(
-                f"Git's configuration sends {self._address.git_url} elsewhere, where GITHUB_TOKEN "
-                "may not go. Remove the `url.*.insteadOf` or `pushInsteadOf` setting that does."
+                f"A redirect or git's configuration sends {self._address.git_url} elsewhere, where "
+                "GITHUB_TOKEN may not go. Correct the remote, or remove the `url.*.insteadOf` or "
+                "`pushInsteadOf` setting that does."
             )
         return pygit2.UserPass(GIT_USER, self._address.token)
 
@@ -107,7 +117,7 @@ class _Push(_SignIn):
     def push_negotiation(self, updates: list[PushUpdate]) -> None:
         # libgit2 would fail the whole push over one branch that is not a fast-forward.
         for update in updates:
-            branch = update.dst_refname.removeprefix(_HEADS)
+            branch = update.dst_refname.removeprefix(LOCAL)
             if update.src == update.dst:
                 self.verdicts[branch] = None
             elif reason := _objection(self._repo, branch, update.src, update.dst):
@@ -121,7 +131,7 @@ class _Push(_SignIn):
     def push_update_reference(self, refname: str, message: str | None) -> None:
         if message is not None and (remarks := _remarks_on(refname, "".join(self.remarks))):
             message = f"{message} ({remarks})"
-        self.verdicts[refname.removeprefix(_HEADS)] = message
+        self.verdicts[refname.removeprefix(LOCAL)] = message
 
 
 def _remarks_on(refname: str, output: str) -> str:
@@ -130,7 +140,7 @@ def _remarks_on(refname: str, output: str) -> str:
     lines = (
         line.strip()
         for line in output.split("\n")
-        if "\r" not in line and (_HEADS not in line or names_it.search(line))
+        if "\r" not in line and (LOCAL not in line or names_it.search(line))
     )
     return " ".join(dict.fromkeys(filter(None, lines)))
 
@@ -138,7 +148,7 @@ def _remarks_on(refname: str, output: str) -> str:
 def _objection(
     repo: pygit2.Repository, branch: str, on_server: pygit2.Oid, new: pygit2.Oid
 ) -> str | None:
-    tracking = repo.references.get(_TRACKING + branch)
+    tracking = repo.references.get(REMOTE + branch)
     if on_server == _ABSENT:
         return "deleted on the server since the last fetch" if tracking else None
     if new == _ABSENT:
@@ -153,7 +163,7 @@ def _push_once(
     repo: pygit2.Repository, address: Address, updates: dict[str, pygit2.Oid | None]
 ) -> dict[str, str | None]:
     callbacks = _Push(repo, address)
-    specs = [f"{new or ''}:{_HEADS}{branch}" for branch, new in updates.items()]
+    specs = [f"{new or ''}:{LOCAL}{branch}" for branch, new in updates.items()]
     try:
         repo.remotes.create_anonymous(address.git_url).push(specs, callbacks, proxy=True)
     except _SettledEarlyError:
@@ -163,13 +173,13 @@ def _push_once(
 
 def _track(repo: pygit2.Repository, branch: str, new: pygit2.Oid | None) -> None:
     if new is not None:
-        repo.references.create(_TRACKING + branch, new, force=True)
-    elif tracking := repo.references.get(_TRACKING + branch):
+        repo.references.create(REMOTE + branch, new, force=True)
+    elif tracking := repo.references.get(REMOTE + branch):
         tracking.delete()
 
 
 def _require_valid(branch: str) -> None:
-    if not pygit2.reference_is_valid_name(_HEADS + branch):
+    if not pygit2.reference_is_valid_name(LOCAL + branch):
         raise UsageError(f"{branch!r} is not a valid branch name. See `git help check-ref-format`.")
 
 
@@ -185,6 +195,8 @@ def _with_retries(
             return operation()
         except (pygit2.GitError, OSError) as error:
             problem = address.redact(f"Could not {verb} {address.git_url}: {error}.")
+            if _LOCAL_TROUBLE.search(problem):
+                raise RefusedError(f"{problem} {CHECK_THE_DISK}") from None
             if fix := _fix_for(error, address, scope):
                 raise UsageError(f"{problem} {fix}") from None
     raise ServiceError(f"{problem} Check the network and any proxy, then try again.")

@@ -1,19 +1,17 @@
 """A commit of a repository, here or at a URL, without a checkout. Only the cache is written."""
 
-import os
 import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
 
 import pygit2
 from platformdirs import user_cache_path
 from pygit2.enums import CredentialType
 
 from wikigate.errors import ServiceError, UsageError, WikigateError
-from wikigate.settings import setting
+from wikigate.settings.github import github_login
 from wikigate.wiki.layout import short_hash
 
 _GIT_ERRORS = (pygit2.GitError, OSError, KeyError, ValueError)
@@ -100,8 +98,6 @@ class _Login(pygit2.RemoteCallbacks):
         is_first, self._was_asked = not self._was_asked, True
         if is_first and allowed_types & CredentialType.SSH_KEY:
             return pygit2.KeypairFromAgent(username_from_url or "git")
-        server = os.environ.get("GITHUB_SERVER_URL") or "https://github.com"
-        token = setting("GITHUB_TOKEN")
-        if is_first and token and urlsplit(url)[:2] == urlsplit(server)[:2]:
-            return pygit2.UserPass("x-access-token", token)
+        if is_first and (login := github_login(url)):
+            return pygit2.UserPass(*login)
         raise pygit2.GitError("it asks for a login")

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from importlib import metadata
 from urllib.parse import urlsplit
 
-import jinja2
-
 from wikigate.errors import UsageError
 from wikigate.forges.git import LOCAL, REMOTE, Repository
-from wikigate.forges.github.address import PUBLIC_SERVER, host_of
+from wikigate.forges.github.address import host_of
 from wikigate.settings import setting
+from wikigate.settings.github import PUBLIC_SERVER
+from wikigate.templating import templates
 from wikigate.wiki.snapshot import FolderSnapshot, read_text, to_bytes
 from wikigate.workflows.standing.workspace import base_branch_candidates
 
@@ -97,13 +97,11 @@ def github_files(
 
 
 def _workflow(path: str, repository: Repository, action: str, host: str | None) -> bytes:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("wikigate.workflows.github"),
-        undefined=jinja2.StrictUndefined,
+    environment = templates(
+        "wikigate.workflows.github",
         # Workflows use double braces themselves.
         variable_start_string="<<",
         variable_end_string=">>",
-        trim_blocks=True,
         keep_trailing_newline=True,
     )
     attributes = read_text(FolderSnapshot(repository.root), ".gitattributes") or ""

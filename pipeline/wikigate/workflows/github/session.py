@@ -18,6 +18,7 @@ from wikigate.forges.state import STATE_BRANCH, Event, Span
 from wikigate.planning.choice import Models
 from wikigate.planning.model import OFFLINE
 from wikigate.settings import setting
+from wikigate.settings.credentials import concealed
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.markup import escape
 from wikigate.workflows.github.marker import Marker
@@ -45,7 +46,7 @@ def rules_alone() -> Models:
 
 def as_text(text: str) -> str:
     """Markdown that shows outside text, and makes GitHub do nothing."""
-    return escape(defused(text))
+    return escape(defused(concealed(text)))
 
 
 class Session:

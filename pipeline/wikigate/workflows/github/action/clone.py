@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import pygit2
 
 from wikigate.forges.git import Repository
+from wikigate.settings.credentials import without_login
 
 
 @contextmanager
@@ -18,7 +19,7 @@ def empty_clone(workspace: Path) -> Iterator[Path]:
         if (workspace / ".git").exists():
             checkout = Repository(workspace)
             if checkout.origin_url:
-                git.remotes.create("origin", checkout.origin_url)
+                git.remotes.create("origin", without_login(checkout.origin_url))
             if (large_files := checkout.common_folder / "lfs").is_dir():
                 Path(git.path, "lfs").symlink_to(large_files)
         yield Path(name)
