@@ -40,14 +40,17 @@ def amend(
     if not subject or len(subject) > _LONGEST_INSTRUCTION:
         wanted = "an instruction of a few sentences" if action == "revise" else "a claim's id"
         raise UsageError(f"{action} needs {wanted}.")
-    record = rebuild.record
+    # The review also shows contradictions with what has landed since, which the record lacks.
+    is_compared = action == "prefer"
+    record = rebuild.compared(rebuild.record, models) if is_compared else rebuild.record
     if action == "revise":
         record = _revised(workspace, rebuild, subject, person, models())
     else:
         for claim_id in subject.replace(",", " ").lower().split():
             record = _decided(rebuild, record, action, claim_id.strip("[]`"), person)
     record = with_decision(record, person, action, subject)
-    proposal = rebuild.on_base(record, models, f"{action.capitalize()} claims in", person)
+    message = f"{action.capitalize()} claims in"
+    proposal = rebuild.on_base(record, None if is_compared else models, message, person)
     if change.local:
         advance(workspace.repository, change.branch, proposal.commit, change.local)
     else:

@@ -4,29 +4,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from wikigate.changes.apply import Outcome, apply, take_evidence
-from wikigate.changes.draft import Draft
+from wikigate.changes.apply import Outcome, apply
 from wikigate.changes.plan import Note
 from wikigate.changes.record import Record
-from wikigate.changes.reorganising.following import followed
 from wikigate.changes.report import Report, build_report
 from wikigate.errors import RefusedError
 from wikigate.forges.git import WORKER, Commit
 from wikigate.planning.choice import Models
-from wikigate.planning.judge import judge
-from wikigate.planning.meter import Meter
-from wikigate.planning.relating import Ruling, cases_in, settle
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
 from wikigate.workflows.proposing.branching import Proposal, require_passed
+from wikigate.workflows.reviewing.comparing import compared_again
 from wikigate.workflows.reviewing.readback import EditedPage, read_back
 from wikigate.workflows.reviewing.textmerge import merge_lines, merge_words
 from wikigate.workflows.standing.branches import Change
 from wikigate.workflows.standing.workspace import Workspace, contract_in
-
-_COMPARED_BY_RULES = (
-    "Claims that reached the same pages meanwhile were compared by rules alone, without a model."
-)
 
 
 class CollisionError(RefusedError):
@@ -89,6 +81,14 @@ class Rebuild:
         verdict = "attention" if notes and report.verdict == "ready" else report.verdict
         return replace(report, doubts=[*report.doubts, *notes], verdict=verdict)
 
+    def compared(self, record: Record, models: Callable[[], Models]) -> Record:
+        """Claims that have landed on the same pages may repeat or contradict this change's own."""
+        unwritten = {claim.id for *_, claim in self.record.claims() if not claim.is_written}
+        restored = {claim.id for *_, claim in record.claims() if claim.is_written} & unwritten
+        if self._change.fork == self._workspace.base and not restored:
+            return record
+        return compared_again(self._workspace, self._fork, record, self.evidence, models, restored)
+
     def on_base(
         self, record: Record, models: Callable[[], Models] | None, message: str, author: str
     ) -> Proposal:
@@ -108,7 +108,7 @@ class Rebuild:
                 f"Someone has pushed to {change.branch}, and you have commits of your own on it. "
                 "Switch to it and run `git pull` first."
             )
-        record = self._compared_again(record, models) if models else record
+        record = self.compared(record, models) if models else record
         applied = self._apply(record, workspace.snapshot)
         tree = self._repository.edited(applied.tree, self._other_edits(applied))
         findings = workspace.gate(workspace.snapshot, tree)
@@ -129,34 +129,6 @@ class Rebuild:
             path: self._head.read(path) for path in self.evidence if not base.exists(path)
         }
         return _Applied(outcome, self._repository.edited(base, {**travelling, **outcome.edits}))
-
-    def _compared_again(self, record: Record, models: Callable[[], Models]) -> Record:
-        """Claims that have landed on the same pages may repeat or contradict this change's own."""
-        workspace, entries, notes = self._workspace, [], record.notes
-        draft, meter = workspace.draft(), Meter(workspace.contract)
-        for entry in record.sources:
-            if entry.plan and self._change.fork != workspace.base:
-                evidence = self.evidence[entry.path]
-                earlier = Draft(workspace.catalog(self._fork), contract_in(self._fork))
-                plan = followed(entry.plan, earlier, workspace.draft())
-                take_evidence(draft, entry, evidence)
-                cases = [
-                    case
-                    for case in cases_in(plan, draft, (), seen=self._fork)
-                    if case.home and case.similar
-                    if not draft.page(case.home).statement(case.claim.disputes)
-                ]
-                rulings = dict.fromkeys(cases, Ruling(None))
-                if cases and (model := models().judge):
-                    judged = judge(model, cases, evidence, meter).items()
-                    rulings = {case: replace(ruling, support=None) for case, ruling in judged}
-                elif cases and _COMPARED_BY_RULES not in notes:
-                    notes += (_COMPARED_BY_RULES,)
-                plan = settle(plan, rulings, evidence, workspace.contract, record.workflow)
-                entry = entry.model_copy(update={"plan": plan})
-            entries.append(entry)
-        changed = {"sources": tuple(entries), "notes": notes, "usage": record.usage + meter.usage}
-        return record.model_copy(update=changed)
 
     def _other_edits(self, applied: _Applied) -> dict[str, bytes | None]:
         """What reviewers changed besides claims, merged as text."""
