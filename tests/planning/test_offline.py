@@ -139,3 +139,52 @@ def test_any_plan_is_within_limits_and_supported(lines, pages, claims):
 )
 def test_a_title_is_a_whole_name(lines, titles):
     assert list(filed(plan_for(lines))) == titles
+
+
+FILLER = [
+    f"Rain fell for {count} days in week {week}." for week, count in enumerate(range(2, 8), 1)
+]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_filed"),
+    [
+        ("Northwind Freight runs a night service.", True),
+        ("The contract went to Northwind Freight in May.", True),
+        ("Thieves took two Northwind Freight lorries last night.", False),
+        ("The Northwind Freight canteen is closed on Fridays.", False),
+        ("A loan came from Northwind Freight Holdings.", False),
+        ("You should send the form to Northwind Freight.", False),
+        ("This document does not cover Northwind Freight.", False),
+    ],
+)
+def test_a_page_gets_only_sentences_that_are_about_it(sentence, is_filed):
+    plan = plan_for([*FILLER, sentence], [NORTHWIND])
+    assert (sentence in filed(plan).get(NORTHWIND.title, ())) == is_filed
+    assert sentence in [claim.text for page in plan.pages for claim in page.claims]
+
+
+def test_an_ordinary_word_gets_no_page():
+    lines = [f"The file holds {count} records from the survey." for count in range(2, 9)]
+    (summary,) = plan_for(lines).pages
+    assert len(summary.claims) == len(lines)
+
+
+def test_a_given_name_is_short_for_the_person():
+    lines = ["Odile Varga joined in 2019.", "Odile ran the night shift.", "She retired in May."]
+    assert filed(plan_for([*lines, *FILLER]))["Odile Varga"] == lines
+
+
+def test_a_defined_acronym_gives_the_whole_name():
+    lines = ["Women in the Haulage Trade (WHT) is a charity.", "WHT has 900 members."]
+    page = plan_for(lines).pages[1]
+    assert (page.title, page.aliases) == ("Women in the Haulage Trade", ("WHT",))
+    assert len(page.claims) == 2
+
+
+@pytest.mark.parametrize("heading", ["Night work", "- 3. Night work", "## Chapter 3. Night work"])
+def test_headings_are_found_without_their_marks(heading):
+    sentence = "Northwind Freight runs a night service."
+    plan = plan_for([*FILLER, heading, sentence, "Last words"], [NORTHWIND])
+    page = next(page for page in plan.pages if page.title == NORTHWIND.title)
+    assert [(claim.text, claim.section) for claim in page.claims] == [(sentence, "Night work")]

@@ -30,31 +30,29 @@ def is_acronym_of(short: str, long: str) -> bool:
     return len(words) > 1 and bool(re.fullmatch(pattern, letters))
 
 
+def acronyms_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each short form that the text defines in brackets, with its long form."""
+    for found in _DEFINITION.finditer(text):
+        if found["first"] and is_acronym_of(found["first"], found["long"]):
+            yield found["first"], found["long"]
+        elif short := found["short"]:
+            words = text[max(found.start() - 150, 0) : found.start()].split("\n")[-1].split()
+            phrases = (" ".join(words[start:]) for start in reversed(range(len(words))))
+            if long := next((phrase for phrase in phrases if is_acronym_of(short, phrase)), None):
+                yield short, long
+
+
 class SourceNames:
     def __init__(self, evidence: Evidence) -> None:
         self._text = "\n".join(evidence.lines[1:])
         self._defined: dict[str, str] = {}
-        for short, long in self._definitions():
+        for short, long in acronyms_in(self._text):
             self._defined.setdefault(subject_key(short), long)
             self._defined.setdefault(subject_key(long), short)
 
     @cached_property
     def words(self) -> frozenset[str]:
         return content_words(self._text)
-
-    def _definitions(self) -> Iterator[tuple[str, str]]:
-        for found in _DEFINITION.finditer(self._text):
-            if found["first"] and is_acronym_of(found["first"], found["long"]):
-                yield found["first"], found["long"]
-            elif short := found["short"]:
-                words = (
-                    self._text[max(found.start() - 150, 0) : found.start()].split("\n")[-1].split()
-                )
-                phrases = (" ".join(words[start:]) for start in reversed(range(len(words))))
-                if long := next(
-                    (phrase for phrase in phrases if is_acronym_of(short, phrase)), None
-                ):
-                    yield short, long
 
     def other_form(self, name: str) -> str | None:
         """The acronym that the source defines for this name, or the other way round."""

@@ -13,8 +13,8 @@ from wikigate.planning.offline.phrases import (
     Subject,
     ends_noun_phrase,
     phrase_at,
-    subject_key,
 )
+from wikigate.wiki.subjects import subject_key
 
 _NOT_A_NOUN = re.compile(r"\w{2}(?:[^e]ed|ly|ous|ive|able|ible|ful|ical|ional|est)$")
 
@@ -48,19 +48,21 @@ def find_concepts(
     endings: dict[tuple[int, int], Phrase] = {}
     for phrase in sorted((p for ps in uses.values() for p in ps), key=lambda p: len(p.text)):
         if VAGUE.isdisjoint(re.split("[ -]", phrase.text.lower())):
-            endings[phrase.number, phrase.start + len(phrase.text)] = phrase
+            endings[phrase.number, phrase.span.end] = phrase
     for phrases in uses.values():
         if not _is_concept(phrases, len(sentences)):
             continue
         title = min((phrase.text.lower() for phrase in phrases), key=len)
         first = phrases[0]
-        full = endings.get((first.number, first.start + len(first.text)), first)
+        full = endings.get((first.number, first.span.end), first)
         # "A master services agreement" is "the agreement" from then on.
         is_introduced = re.search(r"\b[Aa]n? (?:\S+-\S+ )?$", sentences[first.number][: full.start])
         if is_introduced and all(phrase.before in ("the", "this") for phrase in phrases[1:]):
             title = full.text.lower()
-        mentions = {phrase.number: phrase.start for phrase in reversed(phrases)}
-        yield Subject(title.capitalize(), False, mentions)
+        # "File" or "Change" means something else in the next source.
+        if " " in title or not is_common_word(title):
+            mentions = {phrase.number: phrase.span for phrase in reversed(phrases)}
+            yield Subject(title.capitalize(), False, mentions)
 
 
 def _is_concept(uses: list[Phrase], sentence_count: int) -> bool:
@@ -72,7 +74,8 @@ def _is_concept(uses: list[Phrase], sentence_count: int) -> bool:
     opens = sum(use.before in DETERMINERS or use.before in ("", "of") for use in uses)
     closes = sum(ends_noun_phrase(use.after) and use.after not in DETERMINERS for use in uses)
     acts_as_verb = sum(
-        use.after in DETERMINERS or use.before in ("to", "may", "can") for use in uses
+        use.after in DETERMINERS or use.after.isdigit() or use.before in ("to", "may", "can")
+        for use in uses
     )
     if not opens or closes * 2 < len(uses) or acts_as_verb * 3 > len(uses):
         return False

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.words import STOP_WORDS, word_set
+from wikigate.planning.names import acronyms_in, is_acronym_of
 from wikigate.planning.offline.phrases import (
     ADJECTIVE,
     DETERMINERS,
@@ -14,12 +15,11 @@ from wikigate.planning.offline.phrases import (
     Phrase,
     Subject,
     ends_noun_phrase,
-    initials,
     is_short_for,
     mentions_of,
     phrase_at,
-    subject_key,
 )
+from wikigate.wiki.subjects import subject_key
 
 _CALENDAR = word_set("""
     january february march april may june july august september october november december monday
@@ -30,8 +30,9 @@ _HONORIFICS = word_set("mr mrs ms dr prof sir")
 _DEFINITION = re.compile(
     r"[\"“](?:The |This )?([A-Z][\w -]{1,40})[\"”](?: \([^()]{0,60}\))? (?:shall )?(?:mean|refer)"
 )
-_ACRONYM = re.compile(r" \([\"“]?([A-Z][A-Za-z]{0,4}[A-Z])[\"”]?\)")
+_PERSONAL = re.compile(r"\b(?:he|she|his|her)\b", re.IGNORECASE)
 _LONGEST_NAME = 6
+_OFTEN = 4
 
 
 def _is_proper(word: str) -> bool:
@@ -91,21 +92,27 @@ def find_names(
         if not sentences[number].isupper():
             for phrase in _capitalised_runs(number, line, lower):
                 uses[subject_key(phrase.text)].append(phrase)
-    names: list[Subject] = []
     for term in sorted(defined - {term for term in defined if term.lower() in STOP_WORDS}):
         uses.pop(subject_key(term), None)
         yield Subject(term, False, mentions_of(sentences, term, any_case=False), settled=True)
+    for short, long in dict(acronyms_in("\n".join(sentences.values()))).items():
+        subject = Subject(long[0].upper() + long[1:], not long.islower(), short_forms=[short])
+        for form in (long, short):
+            uses.pop(subject_key(form), None)
+            subject.absorb(Subject(form, True, mentions_of(sentences, form, form == long)))
+        yield subject
+    has_person = any(map(_PERSONAL.search, sentences.values()))
     first_uses: dict[Subject, Phrase] = {}
     for phrases in uses.values():
         title = Counter(phrase.text for phrase in phrases).most_common(1)[0][0]
-        subject = Subject(title, True, {p.number: p.start for p in reversed(phrases)})
-        if longer := _longer_form(title, phrases[0], names, first_uses, sentences):
+        subject = Subject(title, True, {p.number: p.span for p in reversed(phrases)})
+        longer = _longer_form(title, phrases[0], first_uses, has_person)
+        if longer and not _joins_two_names(longer.title, uses):
             longer.absorb(subject)
             longer.short_forms.append(title)
         elif _is_name(title, phrases, is_brief=len(sentences) <= 5):
-            names.append(subject)
             first_uses[subject] = phrases[0]
-    yield from names
+    yield from first_uses
 
 
 def _is_name(title: str, uses: list[Phrase], is_brief: bool) -> bool:
@@ -116,7 +123,11 @@ def _is_name(title: str, uses: list[Phrase], is_brief: bool) -> bool:
         is_placeholder = title.isupper() and not any(map(str.isdigit, title))
         return not is_placeholder and not (opens_only and is_common_word(title.split()[0]))
     is_word = title.istitle() or (title.isupper() and len(title) > 3)
-    if len(title) < 2 or title.lower() in VAGUE or (is_word and is_common_word(title)):
+    if (
+        not re.search(r"\w\w", title)
+        or title.lower() in VAGUE
+        or (is_word and is_common_word(title))
+    ):
         return False
     if all(use.before in ("", ".", ":") for use in uses) and title.istitle():
         # With no capital in mid-sentence to go by, it must at least act like a subject.
@@ -128,20 +139,25 @@ def _is_name(title: str, uses: list[Phrase], is_brief: bool) -> bool:
 
 
 def _longer_form(
-    short: str,
-    use: Phrase,
-    names: list[Subject],
-    first_uses: dict[Subject, Phrase],
-    sentences: Mapping[int, str],
+    short: str, use: Phrase, first_uses: dict[Subject, Phrase], has_person: bool
 ) -> Subject | None:
     """The one name introduced earlier that `short` abbreviates."""
     longer = []
-    for name in names:
-        first = first_uses[name]
-        acronym = _ACRONYM.match(sentences[first.number], first.start + len(first.text))
-        if acronym and acronym[1] == short and short[0] == name.title[0]:
-            return name
+    for name, first in first_uses.items():
         same_article = (first.before == "the") == (use.before == "the")
-        if short == initials(name.title) or (same_article and is_short_for(short, name.title)):
+        is_given = has_person and first.before != "the" and _is_given_name(short, name.title)
+        is_initials = short.isupper() and is_acronym_of(short, name.title)
+        if is_initials or (same_article and (is_given or is_short_for(short, name.title))):
             longer.append(name)
     return longer[0] if len(longer) == 1 else None
+
+
+def _joins_two_names(title: str, uses: Mapping[str, list[Phrase]]) -> bool:
+    """In a text that often says Apache, and often Kafka, neither is short for Apache Kafka."""
+    return all(len(uses.get(subject_key(word), ())) >= _OFTEN for word in title.split())
+
+
+def _is_given_name(short: str, title: str) -> bool:
+    words = title.split()
+    is_personal = all(word.istitle() and not is_common_word(word) for word in words)
+    return len(words) == 2 and short == words[0] and is_personal

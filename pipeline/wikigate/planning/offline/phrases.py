@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wikigate.checks.claims.common_words import is_common_word
 from wikigate.checks.claims.words import STOP_WORDS, is_unspaced, word_set
@@ -30,6 +31,11 @@ VAGUE = word_set("""
 ADJECTIVE = re.compile(r"\w{2}(?:an|ese|ish|ic|al|ist|ine|ant|ern)$|^(?:French|Dutch|Greek|Swiss)$")
 
 
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
 @dataclass(eq=False)
 class Subject:
     """`mentions` maps a line to where in it the subject first appears.
@@ -39,7 +45,7 @@ class Subject:
 
     title: str
     is_name: bool
-    mentions: dict[int, int] = field(default_factory=dict)
+    mentions: dict[int, Span] = field(default_factory=dict)
     short_forms: list[str] = field(default_factory=list)
     page: PageInfo | None = None
     settled: bool = False
@@ -56,8 +62,9 @@ class Subject:
         ]
 
     def absorb(self, other: "Subject") -> None:
-        for number, at in other.mentions.items():
-            self.mentions[number] = min(at, self.mentions.get(number, at))
+        for number, span in other.mentions.items():
+            both = span, self.mentions.get(number, span)
+            self.mentions[number] = min(both, key=lambda one: (one.start, -one.end))
 
 
 @dataclass(frozen=True)
@@ -68,23 +75,16 @@ class Phrase:
     before: str
     after: str
 
-
-def initials(name: str) -> str:
-    letters = "".join(word[0] for word in name.split() if word[0].isupper())
-    return letters if len(letters) > 1 else ""
-
-
-def subject_key(name: str) -> str:
-    """The same for a singular and its plural, in any case."""
-    lower = name.casefold().replace("-", " ").removeprefix("the ")
-    return re.sub(r"(?<=\w{3})(?:ies|y|(?<=ss)es|(?<!s)s)$", "", lower)
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.start + len(self.text))
 
 
-def mentions_of(sentences: Mapping[int, str], name: str, any_case: bool) -> dict[int, int]:
+def mentions_of(sentences: Mapping[int, str], name: str, any_case: bool) -> dict[int, Span]:
     edge = "" if is_unspaced(name) else r"[A-Za-z\d]"
     pattern = re.escape(name) if not edge else rf"(?<!{edge}){re.escape(name)}s?(?!{edge}|[+#])"
     search = re.compile(pattern, re.IGNORECASE if any_case else 0).search
-    return {number: at.start() for number, text in sentences.items() if (at := search(text))}
+    return {number: Span(*at.span()) for number, text in sentences.items() if (at := search(text))}
 
 
 def phrase_at(number: int, tokens: list[re.Match[str]], start: int, end: int) -> Phrase:

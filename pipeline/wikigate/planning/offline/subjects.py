@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from wikigate.checks.claims.words import word_set
+from wikigate.planning.names import is_acronym_of
 from wikigate.planning.offline.concepts import find_concepts
 from wikigate.planning.offline.names import find_names
 from wikigate.planning.offline.phrases import (
     TOKEN,
     VAGUE,
     Subject,
-    initials,
     is_short_for,
     mentions_of,
-    subject_key,
 )
 from wikigate.planning.offline.unspaced import find_unspaced
 from wikigate.wiki.catalog import PageInfo
+from wikigate.wiki.subjects import subject_key
 
 _DOCUMENT_WORDS = word_set("""
     about agenda changelog design draft faq guide handbook index introduction letter manual memo
@@ -56,7 +56,7 @@ def _with_titular(found: list[Subject], title: str, sentences: Mapping[int, str]
     titular = Subject(title, is_name, mentions)
     others = []
     for subject in found:
-        is_acronym = subject.title == initials(title)
+        is_acronym = subject.title.isupper() and is_acronym_of(subject.title, title)
         is_short = title.istitle() and len(words) == 2 and is_short_for(subject.title, title)
         is_part = subject_key(subject.title) in map(subject_key, (words[0], words[-1]))
         if is_acronym or is_short or (is_part and mentions):
@@ -80,10 +80,6 @@ def _known(
         subject = Subject(page.title, is_name=True, page=page, settled=True)
         for name in filter(str.strip, (page.title, *page.aliases)):
             mentions = mentions_of(sentences, name, any_case=not name.isupper() and len(name) > 3)
-            # "Northwind Bank" is no mention of a page known as Northwind.
-            for other in found:
-                if other.is_name and other.title != page.title and f"{name} " in other.title:
-                    mentions = {n: at for n, at in mentions.items() if other.mentions.get(n) != at}
             subject.absorb(Subject(name, True, mentions))
         # A source may say "Northwind" alone, when one page's name starts so.
         first = page.title.split(" ")[0]

@@ -36,7 +36,7 @@ def find_unspaced(sentences: Mapping[int, str]) -> Iterator[Subject]:
         if not wholes[topic] or topic in _HAN_VAGUE:
             continue
         mentions = mentions_of(sentences, topic, any_case=False)
-        opens = 0 in mentions.values()
+        opens = any(span.start == 0 for span in mentions.values())
         if len(topic) > 2:
             is_subject = len(mentions) >= 2 or (len(sentences) <= 5 and opens)
         else:
