@@ -4,6 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.team import AGREEMENT, MEMO, Team, page
 from wikigate.reading.opening.library import Address
+from wikigate.reading.site.folder import SiteFolder
 from wikigate.workflows.upkeep.site import Site
 
 UNCITED = "The private rate for Zanzibar is 12 pence."
@@ -50,6 +51,10 @@ def bundle(folder, files):
 
 def built(location, change=None):
     return Site(Address.parse(location), change).files()
+
+
+def write_site(files, folder):
+    return SiteFolder(folder).write(files.items())[1]
 
 
 def opened(site, file):

@@ -6,9 +6,8 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.site import HOSTILE, built, bundle, disputed_wiki
+from tests.support.site import HOSTILE, built, bundle, disputed_wiki, write_site
 from wikigate.reading.site import finder
-from wikigate.reading.site.folder import write_site
 from wikigate.reading.site.preview import Preview
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from tests.support.site import bundle
+from tests.support.site import bundle, write_site
 from tests.support.team import wikigate
 from wikigate.errors import RefusedError
-from wikigate.reading.site.folder import MANIFEST, write_site
+from wikigate.reading.site.folder import MANIFEST
 
 
 def held(folder):

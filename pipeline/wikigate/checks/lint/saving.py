@@ -3,17 +3,16 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from threading import get_ident
 
 
 def replace_file(file: Path, *parts: bytes) -> None:
-    draft = file.with_name(f".wikigate-{os.getpid()}-{get_ident()}.new")
-    draft.unlink(missing_ok=True)
+    draft = file.with_name(f".wikigate-{os.urandom(6).hex()}")
     try:
         with draft.open("xb") as opened:
             opened.writelines(parts)
         with suppress(FileNotFoundError):
             draft.chmod(file.stat().st_mode)
         draft.replace(file)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise

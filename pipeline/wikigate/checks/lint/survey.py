@@ -46,9 +46,20 @@ class Survey:
         return sorted(filter(self.layout.is_markdown, self.files))
 
     @cached_property
+    def evidence(self) -> list[str]:
+        return self._below(self.layout.evidence_folder)
+
+    @cached_property
+    def records(self) -> list[str]:
+        return self._below(self.layout.records_folder)
+
+    def _below(self, folder: str) -> list[str]:
+        prefix = f"{folder}/"
+        return sorted(path for path in self.files if path.startswith(prefix))
+
+    @cached_property
     def linted(self) -> list[str]:
-        evidence = f"{self.layout.evidence_folder}/"
-        return self.markdown + sorted(path for path in self.files if path.startswith(evidence))
+        return self.markdown + self.evidence
 
     @cached_property
     def pages(self) -> list[str]:

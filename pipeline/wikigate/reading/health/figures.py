@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from statistics import median
 from typing import Literal
 
@@ -10,12 +11,11 @@ from wikigate.phrases import counted
 from wikigate.reading.health.inventory import Inventory, Merged
 from wikigate.reading.health.question_log import Asked
 from wikigate.wiki.page import Page
-from wikigate.wiki.references import footnote_marks
-from wikigate.wiki.standing import is_past
 
 _CITATION_RULES = ("missing-evidence", "undefined-footnote")
 _DUPLICATE_RULES = ("duplicate-title", "duplicate-alias", "duplicate-slug")
 UNSUPPORTED_RULES = ("claim-mismatch", "missing-evidence")
+_DAY = 86_400
 _NO_CLAIMS = "No claim cites lines of evidence."
 _NO_QUESTIONS = "No question has been put to `wikigate ask` on this machine."
 
@@ -68,7 +68,7 @@ class History:
 
 
 def wiki_figures(inventory: Inventory, history: History | None) -> list[Figure]:
-    pages = {page.path for page in inventory.pages}
+    pages = inventory.pages.keys()
     duplicates = len(inventory.paths(*_DUPLICATE_RULES) & pages)
     orphans = len(inventory.paths("orphan"))
     return [
@@ -90,7 +90,9 @@ def question_figures(inventory: Inventory, questions: Sequence[Asked]) -> list[F
     missed = sum(not asked.found for asked in questions)
     misses = Figure("query_miss_rate", "Questions missed", "share")
     reuse = Figure("promotion_reuse", "Promotions reused", "share")
-    filed = {page.path for page in inventory.pages if _is_synthesis(inventory, page)}
+    filed = {
+        path for path, facts in inventory.pages.items() if _is_synthesis(inventory, facts.type)
+    }
     cited = filed & {path for asked in questions for path in asked.pages}
     return [
         misses.share(missed, len(questions), "question", _NO_QUESTIONS),
@@ -100,58 +102,62 @@ def question_figures(inventory: Inventory, questions: Sequence[Asked]) -> list[F
     ]
 
 
-def _is_synthesis(inventory: Inventory, page: Page) -> bool:
-    contract, kind = inventory.wiki.contract, page.field("type")
-    if contract and (name := contract.type_named(kind)):
-        return contract.page_types[name].role == "synthesis"
-    return kind.casefold() == "synthesis"
+def _is_synthesis(inventory: Inventory, page_type: str) -> bool:
+    kind = inventory.policy and inventory.policy.types.get(page_type.casefold())
+    return (kind[1] if kind else page_type.casefold()) == "synthesis"
 
 
 def _citation_resolution(inventory: Inventory) -> Figure:
-    citing, broken = set(), inventory.rows(*_CITATION_RULES)
+    broken, total, resolved = set(inventory.rows(*_CITATION_RULES)), 0, 0
     # `^[file.md:21-26]` cannot be followed in a wiki that came without its sources.
     survey, has_sources = inventory.survey, inventory.snapshot.exists(inventory.layout.sources)
-    for page in inventory.pages:
-        citing |= {(page.path, claim.row) for claim in page.claims}
-        citing |= {(page.path, row) for row, _ in footnote_marks(page)}
-        pointers = zip(survey.facts(page.path).pointers, survey.targets(page.path), strict=True)
-        for (row, kind, *_), found in pointers:
+    for path, facts in inventory.pages.items():
+        citing = {*facts.claim_rows, *facts.footnoted_rows}
+        for (row, kind, _, _), found in zip(facts.pointers, survey.targets(path), strict=True):
             if kind == "citation" and (found or has_sources):
-                citing.add((page.path, row))
-                broken |= set() if found else {(page.path, row)}
+                citing.add(row)
+                broken |= set() if found else {(path, row)}
+        total += len(citing)
+        resolved += sum((path, row) not in broken for row in citing) if broken else len(citing)
     figure = Figure("citation_resolution", "Citations that resolve", "share")
     otherwise = "No page has a citation that can be followed."
-    return figure.share(len(citing - broken), len(citing), "citing line", otherwise)
+    return figure.share(resolved, total, "citing line", otherwise)
 
 
 def _unsupported_claims(inventory: Inventory) -> Figure:
-    claims = sum(len(page.claims) for page in inventory.pages)
-    rows = {(page.path, claim.row) for page in inventory.pages for claim in page.claims}
-    failed = sum(
-        found.rule in UNSUPPORTED_RULES and (found.path, found.line - 1) in rows
-        for found in inventory.findings
-    )
+    pages = inventory.pages
+    claims = sum(len(facts.claim_rows) for facts in pages.values())
+    doubted = inventory.rows(*UNSUPPORTED_RULES)
+    failed = sum(path in pages and row in pages[path].claim_rows for path, row in doubted)
     figure = Figure("unsupported_claim_rate", "Unsupported claims", "share")
     return figure.share(failed, claims, "claim", _NO_CLAIMS)
+
+
+def _evidence_by_statement(inventory: Inventory, path: str) -> list[set[str]]:
+    """In a wiki that cites no lines, every sentence counts."""
+    page = Page.read(inventory.snapshot, path, inventory.layout)
+    statements = page.claims or page.remarks if page else []
+    return [{cited.evidence for cited in statement.citations} for statement in statements]
 
 
 def _stale_claim_age(inventory: Inventory, history: History | None) -> Figure:
     figure, now = Figure("stale_claim_age", "Age of stale claims", "days"), datetime.now(UTC)
     since = history.outdated_since if history else {}
     days, total = [], 0
-    for page in inventory.pages:
-        expiry = page.field("stale_after")
-        expired = [datetime.fromisoformat(expiry)] if is_past(expiry) else []
-        # In a wiki that cites no lines, a page's own date is all there is to go by.
-        for claim in page.claims or (page.remarks if expiry else ()):
+    for path, facts in inventory.pages.items():
+        if not facts.stale_after and inventory.outdated.isdisjoint(facts.evidence):
+            total += len(facts.claim_rows)
+            continue
+        expired = [at for at in (facts.stale_after or ())[1:] if at <= now.timestamp()]
+        read = partial(_evidence_by_statement, inventory, path)
+        for cited in inventory.survey.derived("statements", path, read):
             total += 1
-            outdated = {cited.evidence for cited in claim.citations} & inventory.outdated
-            if undated := [path for path in outdated if path not in since]:
+            outdated = cited & inventory.outdated
+            if undated := [evidence for evidence in outdated if evidence not in since]:
                 source = inventory.layout.source_of(min(undated))
                 return figure.unknown(f"The git history here does not show when {source} changed.")
-            if starts := [*expired, *(since[path] for path in outdated)]:
-                start = min(moment.replace(tzinfo=moment.tzinfo or UTC) for moment in starts)
-                days.append(max((now - start).days, 0))
+            if starts := [*expired, *(since[evidence].timestamp() for evidence in outdated)]:
+                days.append(int(max(now.timestamp() - min(starts), 0) // _DAY))
     if not total:
         return figure.unknown("No claim cites lines of evidence, and no page has `stale_after`.")
     if not days:

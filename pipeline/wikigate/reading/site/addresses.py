@@ -1,67 +1,86 @@
 """Where each page and picture lies in the site, and what a link may lead to."""
 
-import base64
-import re
+import os
 from urllib.parse import quote
 
-from wikigate.checks.lint.pointers import Pointer
+from wikigate.checks.lint.pointers import Kind
 from wikigate.checks.lint.survey import Survey
-from wikigate.wiki.page import Page
+from wikigate.wiki.snapshot import GitSnapshot
 
 HOME = "index.html"
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
-_SVG_SIZE = re.compile(rb"""\s(width|height|viewBox)=["']([\w .,%-]{1,80})["']""")
-_FROM_ZERO = re.compile(rb'(viewBox=") *(?:[\d.-]+[ ,]+){2}')
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
 
 class Addresses:
-    """`pictures` gathers the files that pages show. No other file of the wiki is copied."""
+    def __init__(self, survey: Survey, home: str) -> None:
+        self.layout, self._survey, self._home = survey.layout, survey, home
+        self._top = self.layout.in_wiki("")
+        self._urls: dict[str, str] = {}
+        others = set(survey.files).difference(survey.linted, survey.records)
+        own = [*survey.linted, *filter(self._is_attachment, others)]
+        self.publishable = set(filter(self._is_regular, own))
 
-    def __init__(self, survey: Survey, publishable: set[str]) -> None:
-        self._survey, self._layout, self._publishable = survey, survey.layout, publishable
-        self.pictures: dict[str, bytes] = {}
+    def _is_attachment(self, path: str) -> bool:
+        is_hidden = "/." in f"/{path.removeprefix(self._top)}"
+        return not (path.endswith(".md") or is_hidden or self.layout.is_source(path))
+
+    def _is_regular(self, path: str) -> bool:
+        """A symbolic link could put a whole source, or a token from .git, in a page's place."""
+        snapshot = self._survey.wiki.snapshot
+        if isinstance(snapshot, GitSnapshot):
+            return snapshot.is_regular_file(path)
+        return not os.path.islink(f"{self._home}/{path}")  # noqa: PTH114
 
     def file(self, path: str) -> str:
-        inner = path.removeprefix(self._layout.in_wiki(""))
+        inner = path.removeprefix(self._top)
         if inner == "index.md":
             return HOME
         return f"wiki/{inner.removesuffix('.md')}.html" if path.endswith(".md") else f"wiki/{inner}"
 
     def url(self, path: str) -> str:
         """From the site's root."""
-        return quote(self.file(path), errors="surrogateescape")
+        if path not in self._urls:
+            self._urls[path] = quote(self.file(path), errors="surrogateescape")
+        return self._urls[path]
 
-    def linked(self, page: Page, target: str) -> str | None:
-        path = self._layout.resolve(page.path, target)
-        return None if path is None else self._published(page, (0, "link", path, ""))
+    def published(self, origin: str, kind: Kind, target: str) -> str | None:
+        """The file that a pointer means, if it may be published."""
+        if kind == "link" and target in self.publishable:
+            return target
+        found = self._survey.resolve(origin, (0, kind, target, ""))
+        return next((path for path in found if path in self.publishable), None)
 
-    def named(self, page: Page, name: str) -> str | None:
-        return self._published(page, (0, "wikilink", name, ""))
 
-    def _published(self, page: Page, pointer: Pointer) -> str | None:
-        found = self._survey.resolve(page.path, pointer)
-        return next((path for path in found if path in self._publishable), None)
+class Links:
+    """Follows one page's links. Notes each in `asked`, and the `pictures` that must be copied."""
 
-    def picture(self, path: str | None, root: str) -> str | None:
-        is_picture = path and path.lower().endswith((*_PICTURES, ".svg"))
-        if not (path and is_picture) or self._layout.is_evidence(path):
+    def __init__(self, addresses: Addresses, page: str) -> None:
+        self._addresses, self._page = addresses, page
+        self._root = root_from(addresses.file(page))
+        self.asked: set[tuple[Kind, str]] = set()
+        self.pictures: set[str] = set()
+
+    def linked(self, target: str) -> str | None:
+        path = self._addresses.layout.resolve(self._page, target)
+        return None if path is None else self._published("link", path)
+
+    def named(self, name: str) -> str | None:
+        return self._published("wikilink", name)
+
+    def _published(self, kind: Kind, target: str) -> str | None:
+        self.asked.add((kind, target))
+        return self._addresses.published(self._page, kind, target)
+
+    def url(self, path: str) -> str:
+        return self._root + self._addresses.url(path)
+
+    def picture(self, path: str | None) -> str | None:
+        """The address of a file that can be shown as a picture."""
+        is_picture = path and path.lower().endswith(_PICTURES)
+        if not (path and is_picture) or self._addresses.layout.is_evidence(path):
             return None
-        if (file := self.file(path)) not in self.pictures:
-            data = self._survey.wiki.snapshot.read(path) or b""
-            self.pictures[file] = _framed(data) if path.lower().endswith(".svg") else data
-        return root + self.url(path)
-
-
-def _framed(svg: bytes) -> bytes:
-    """An SVG file that is opened runs its scripts. As a picture inside another, it cannot."""
-    opening = svg.partition(b"<svg")[2].partition(b">")[0]
-    size = b"".join(b' %s="%s"' % pair for pair in dict(_SVG_SIZE.findall(opening)).items())
-    image = b'<image width="100%" height="100%" href="data:image/svg+xml;base64,'
-    return b'<svg xmlns="http://www.w3.org/2000/svg"%s>%s%s"/></svg>' % (
-        _FROM_ZERO.sub(rb"\g<1>0 0 ", size),
-        image,
-        base64.b64encode(svg),
-    )
+        self.pictures.add(path)
+        return self.url(path)
 
 
 def root_from(file: str) -> str:

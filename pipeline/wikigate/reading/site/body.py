@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from wikigate.reading.site.addresses import Addresses, root_from
+from wikigate.reading.site.addresses import Links
 from wikigate.reading.site.markup import ID_PREFIX, safe_html
 from wikigate.reading.site.quotes import Quote, Quotes
 from wikigate.wiki.claims import FOOTNOTE, PageClaim, without_code
@@ -27,7 +27,6 @@ class Body:
     text: str
     quotes: list[Quote]
     outline: list[tuple[str, str]]
-    linked: set[str]
 
 
 def _id(name: str) -> str:
@@ -48,15 +47,11 @@ class Renderer:
     The key holds a hash of the page, which the page cannot contain, so it cannot forge one.
     """
 
-    def __init__(
-        self, page: Page, addresses: Addresses, quotes: Quotes, new: Collection[str] = ()
-    ) -> None:
+    def __init__(self, page: Page, links: Links, quotes: Quotes, new: Collection[str] = ()) -> None:
         """`new` holds the ids of claims to highlight."""
-        self._page, self._addresses, self._new = page, addresses, new
-        self._root = root_from(addresses.file(page.path))
+        self._page, self._links, self._new = page, links, new
         self._key = short_hash(page.text, length=16)
         self._held: dict[str, tuple[str, PageClaim | str]] = {}
-        self._linked: set[str] = set()
         titles = {str(entry.get("id")): str(entry.get("title") or "") for entry in page.sources}
         self._quotes = {claim: list(quotes.of(page, claim, titles)) for claim in page.claims}
         distinct = dict.fromkeys(quote for found in self._quotes.values() for quote in found)
@@ -78,8 +73,7 @@ class Renderer:
             self._point_image(image)
         for holder in body.css("data"):
             self._fill(holder)
-        linked = self._linked - {self._page.path}
-        return Body(body.inner_html or "", text, list(self._numbers), outline, linked)
+        return Body(body.inner_html or "", text, list(self._numbers), outline)
 
     def _hold(self, kind: str, value: PageClaim | str, content: str = "") -> str:
         key = f"{self._key}-{len(self._held)}"
@@ -87,10 +81,8 @@ class Renderer:
         return f'<data value="{key}">{content}</data>'
 
     def _markdown(self) -> str:
-        page, lines = (
-            self._page,
-            dict(enumerate(self._page.body.split("\n"), self._page.body_start)),
-        )
+        page = self._page
+        lines = dict(enumerate(page.body.split("\n"), page.body_start))
         pieces: dict[int, list[str]] = {}
         ends: dict[int, int] = {}
         for claim in page.claims:
@@ -153,16 +145,13 @@ class Renderer:
         if link.parent and link.parent.attrs.get("class") == "footnote-reference":
             link.attrs["href"] = "#" + _id(f"note {unquote(target[1:])}")
         elif not _OTHER_SITE.match(target):
-            path = self._addresses.linked(self._page, target)
+            path = self._links.linked(target)
             self._lead_to(link, path, unquote(target.partition("#")[2]))
 
     def _lead_to(self, link: LexborNode, path: str | None, place: str) -> None:
         """A link to anything that is not published becomes text."""
         if path and path.endswith(".md"):
-            self._linked.add(path)
-            link.attrs["href"] = (
-                self._root + self._addresses.url(path) + f"#{_id(place)}" * bool(place)
-            )
+            link.attrs["href"] = self._links.url(path) + (f"#{_id(place)}" if place else "")
             return
         del link.attrs["href"]
         link.attrs["class"] = "unlinked"
@@ -171,9 +160,7 @@ class Renderer:
         target = image.attrs.get("src") or ""
         if target.startswith("data:image/"):
             return
-        if address := self._addresses.picture(
-            self._addresses.linked(self._page, target), self._root
-        ):
+        if address := self._links.picture(self._links.linked(target)):
             image.attrs["src"] = address
             return
         is_remote, text = _OTHER_SITE.match(target), image.attrs.get("alt") or "picture"
@@ -193,8 +180,8 @@ class Renderer:
             holder.decompose()
         elif kind:
             name, _, place = value.partition("#")
-            path = self._addresses.named(self._page, name)
-            if kind == "embed" and (address := self._addresses.picture(path, self._root)):
+            path = self._links.named(name)
+            if kind == "embed" and (address := self._links.picture(path)):
                 holder.replace_with(self._element("img", "", src=address, alt=holder.text()))
             else:
                 self._lead_to(link := self._element("a", holder.text(), href=""), path, place)

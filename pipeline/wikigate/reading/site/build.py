@@ -1,224 +1,178 @@
-"""Builds the whole site in memory. The same wiki gives the same bytes."""
+"""Makes a site's files, one at a time. The same wiki gives the same bytes."""
 
-import os
-import posixpath
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files as package_files
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-import jinja2
-
-from wikigate.phrases import clipped, counted
-from wikigate.reading.health.figures import UNSUPPORTED_RULES, Figure
+from wikigate.checks.lint.citations import stands
+from wikigate.checks.lint.pointers import Kind
+from wikigate.phrases import counted
+from wikigate.reading.health.figures import Figure
 from wikigate.reading.health.inventory import Inventory
-from wikigate.reading.site.addresses import HOME, Addresses, root_from
-from wikigate.reading.site.body import Body, Renderer
+from wikigate.reading.site.addresses import HOME, Links, root_from
+from wikigate.reading.site.body import Renderer
 from wikigate.reading.site.charts import charts
-from wikigate.reading.site.finder import Finder, data_script
-from wikigate.reading.site.marks import DISPUTED, TROUBLES, Mark, marks_of
+from wikigate.reading.site.finder import Words, data_script, index_files, words_of
+from wikigate.reading.site.marks import DISPUTED, TROUBLES
+from wikigate.reading.site.markup import framed_svg
+from wikigate.reading.site.memory import File, Holds, Memory, key_of
+from wikigate.reading.site.outline import Entry, Outline
 from wikigate.reading.site.quotes import Quotes
+from wikigate.templating import templates
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot
 
 _LISTED_AT_ONCE = 500
-File = tuple[str, bytes]
+Made = tuple[str, bytes]
 
 
 @dataclass(frozen=True)
 class OpenChange:
     branch: str
     before: GitSnapshot
-    paths: list[str]
+    paths: set[str]
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A page, index or log as lists show it."""
+class _Rendering(NamedTuple):
+    """What only rendering a page shows: the links that it follows, its pictures and its words."""
 
-    address: str
-    title: str
-    type: str
-    description: str
-    tags: list[str]
-    marks: list[Mark]
-    is_page: bool
+    asked: list[tuple[Kind, str]]
+    pictures: list[str]
+    words: Words
 
 
-@cache
-def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        auto_reload=False,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    environment.globals["counted"] = counted
-    return environment
-
-
-def build_site(
-    inventory: Inventory, figures: list[Figure], name: str, change: OpenChange | None = None
-) -> dict[str, bytes]:
-    return dict(_Site(inventory, name, change).files(figures))
-
-
-def _publishable(inventory: Inventory) -> set[str]:
-    """A symbolic link could put a whole source, or a token from .git, in a page's place."""
-    snapshot, layout = inventory.snapshot, inventory.layout
-
-    def is_regular(path: str) -> bool:
-        if isinstance(snapshot, GitSnapshot):
-            return snapshot.is_regular_file(path)
-        return not os.path.islink(f"{inventory.wiki.home}/{path}")  # noqa: PTH114
-
-    def is_of_the_wiki(path: str) -> bool:
-        if path.endswith(".md"):
-            return layout.is_markdown(path)
-        is_hidden = "/." in f"/{path.removeprefix(layout.in_wiki(''))}"
-        return layout.is_evidence(path) or not (is_hidden or layout.is_source(path))
-
-    return {path for path in inventory.files if is_of_the_wiki(path) and is_regular(path)}
-
-
-class _Site:
-    def __init__(self, inventory: Inventory, name: str, change: OpenChange | None) -> None:
-        self._inventory, self._layout, self._name, self._change = (
-            inventory,
-            inventory.layout,
-            name,
-            change,
-        )
-        self._publishable = _publishable(inventory)
-        markdown = filter(self._layout.is_markdown, sorted(self._publishable))
-        self._texts = {
-            page.path: page for page in filter(None, map(inventory.context.page, markdown))
-        }
-        self._addresses = Addresses(inventory.survey, self._publishable)
-        unsupported = inventory.paths(*UNSUPPORTED_RULES)
-        self._entries = {path: self._entry(page, unsupported) for path, page in self._texts.items()}
-        pages = filter(self._layout.is_page, self._texts)
-        self._pages = sorted(pages, key=lambda path: self._entries[path].title.casefold())
-        self._bodies = self._rendered()
-        self._backlinks: dict[str, list[Entry]] = defaultdict(list)
-        for path in self._pages:
-            for target in self._bodies[path].linked:
-                self._backlinks[target].append(self._entries[path])
-
-    def _entry(self, page: Page, unsupported: set[str]) -> Entry:
-        is_page = self._layout.is_page(page.path)
-        title = page.title
-        if title == "index":
-            inner = page.path.removeprefix(self._layout.in_wiki(""))
-            title = posixpath.basename(posixpath.dirname(inner)) or self._name
-        return Entry(
-            self._addresses.url(page.path),
-            clipped(title, 200),
-            page.field("type"),
-            clipped(page.field("description"), 240),
-            page.texts("tags"),
-            [*marks_of(page, unsupported, self._inventory.outdated)] if is_page else [],
-            is_page,
-        )
-
-    def _rendered(self) -> dict[str, Body]:
-        summaries = {
-            self._layout.resolve(path, resource) or "": self._entries[path].address
-            for path, page in self._texts.items()
-            if (resource := page.field("resource"))
-        }
-        quotes = Quotes(self._inventory, self._publishable, summaries)
-        changed = set(self._change.paths if self._change else ())
-        return {
-            path: Renderer(
-                page, self._addresses, quotes, self._new_claims(page) if path in changed else ()
-            ).render()
-            for path, page in self._texts.items()
-        }
-
-    def _new_claims(self, page: Page) -> set[str]:
-        old = Page.read(self._change.before, page.path, self._layout) if self._change else None
-        return {claim.id for claim in page.claims} - {c.id for c in (old.claims if old else ())}
+class Build:
+    def __init__(
+        self, inventory: Inventory, name: str, change: OpenChange | None, holds: Holds
+    ) -> None:
+        self._inventory, self._layout, self._change = inventory, inventory.layout, change
+        self._frame = {"name": name, "branch": change.branch if change else ""}
+        self._memory = Memory(inventory.wiki.place.store, (self._frame, self._layout), holds)
+        self._outline = Outline(inventory, name, self._memory.earlier.get("cards", {}))
+        self._addresses = self._outline.addresses
+        self._quotes = Quotes(inventory, self._addresses.publishable, self._outline.summaries)
+        self._renderings: dict[str, _Rendering] = {}
 
     def files(self, figures: list[Figure]) -> Iterator[File]:
-        pages = [self._entries[path] for path in self._pages]
-        yield from self._listing("pages", counted(len(pages), "page"), pages)
-        if self._layout.in_wiki("index.md") not in self._texts:
-            yield self._html("pages", HOME, self._name, **_part(_parts("pages", pages), 0))
-        if self._change:
-            changed = [self._entries[path] for path in self._change.paths if path in self._entries]
-            title = "Changed pages, with new claims in green"
-            yield from self._listing("change", title, [entry for entry in changed if entry.is_page])
-        yield from map(self._page, self._texts)
+        outline, memory = self._outline, self._memory
+        for path in outline.entries:
+            yield from self._page(path)
+        for path in sorted({one for known in self._renderings.values() for one in known.pictures}):
+            yield from memory.part(path, self._inventory.survey.files[path], self._picture(path))
+        yield from self._overviews()
+        pages = [outline.entries[path] for path in outline.pages]
         troubled = [entry for entry in pages if any(mark in TROUBLES for mark in entry.marks)]
-        health = {"figures": figures, "charts": charts(self._inventory), "troubled": troubled}
+        health = {
+            "figures": figures,
+            "charts": charts(self._inventory, pages),
+            "troubled": troubled,
+        }
         yield self._html("health", "health.html", "Health", **health)
         yield self._html("search", "search.html", "Search")
         yield self._html("graph", "graph.html", "Graph")
-        yield self._graph()
-        yield from self._search_index()
-        yield from self._addresses.pictures.items()
         for asset in package_files(__package__).joinpath("assets").iterdir():
             yield f"assets/{asset.name}", asset.read_bytes()
         # Without it, GitHub Pages drops files whose names start with an underscore.
         yield ".nojekyll", b""
+        renderings = {path: tuple(known) for path, known in self._renderings.items()}
+        memory.notes = {"cards": outline.cards, "renderings": renderings}
+        memory.save()
 
-    def _html(self, template: str, file: str, title: str, **values: Any) -> File:
-        branch = self._change.branch if self._change else ""
-        frame = {"root": root_from(file), "address": file, "name": self._name, "branch": branch}
-        html = _templates().get_template(f"{template}.html").render(frame, title=title, **values)
-        return file, html.encode("utf-8", "replace")
+    def _html(self, template: str, file: str, title: str, **values: Any) -> Made:
+        place = {"root": root_from(file), "address": file, "title": title}
+        page = templates(__package__).get_template(f"{template}.html")
+        return file, page.render(self._frame | place | values).encode("utf-8", "replace")
 
-    def _page(self, path: str) -> File:
-        entry, body, file = self._entries[path], self._bodies[path], self._addresses.file(path)
-        folders = path.removeprefix(self._layout.in_wiki("")).split("/")[:-1]
-        indexes = (self._layout.in_wiki(*folders[:n], "index.md") for n in range(len(folders) + 1))
-        linked = filter(self._backlinks.get, self._pages if file == HOME else ())
-        popular = sorted(linked, key=lambda other: -len(self._backlinks[other]))[:12]
+    def _page(self, path: str) -> Iterator[File]:
+        outline, file = self._outline, self._addresses.file(path)
+        around: dict[str, Any] = {
+            "trail": _links_to(outline.trail(path)),
+            "backlinks": _links_to(
+                [outline.entries[one] for one in outline.backlinks.get(path, ())]
+            ),
+            "popular": _links_to(outline.popular() if file == HOME else []),
+        }
+        if earlier := self._memory.earlier.get("renderings", {}).get(path):
+            self._renderings[path] = _Rendering(*earlier)
+            if kept := self._memory.kept(path, self._page_key(path, around)):
+                yield from kept
+                return
+        page = Page.read(self._inventory.snapshot, path, self._layout) or Page(
+            path, "", self._layout
+        )
+        entry, links = outline.entries[path], Links(self._addresses, path)
+        body = Renderer(page, links, self._quotes, self._new_claims(page)).render()
+        names = " ".join([entry.title, *page.texts("aliases")])
+        text = " ".join([entry.description, *entry.tags, body.text])
+        words = words_of(names, text) if entry.is_page else words_of("", "")
+        self._renderings[path] = _Rendering(sorted(links.asked), sorted(links.pictures), words)
         # A description is often the page's own first sentence.
         is_repeated = entry.description.rstrip(".…") in " ".join(body.text[:2000].split())
-        return self._html(
-            "page",
-            file,
-            entry.title,
-            entry=entry,
-            body=body,
-            lead="" if is_repeated else entry.description,
-            trail=[self._entries[i] for i in indexes if i != path and i in self._entries],
-            backlinks=self._backlinks.get(path, []),
-            popular=[self._entries[other] for other in popular],
+        lead = "" if is_repeated else entry.description
+        made = self._html("page", file, entry.title, entry=entry, body=body, lead=lead, **around)
+        yield from self._memory.made(path, self._page_key(path, around), [made])
+
+    def _page_key(self, path: str, around: dict[str, Any]) -> str:
+        """All that its file is made from."""
+        survey, change, published = self._inventory.survey, self._change, self._addresses.published
+        facts = survey.known[path]
+        return key_of(
+            survey.files[path],
+            tuple(self._outline.entries[path]),
+            around,
+            [published(path, kind, target) for kind, target in self._renderings[path].asked],
+            [self._quotes.standing(evidence) for evidence in sorted(facts.evidence)],
+            [stands(doubt, survey) for doubt in facts.doubts],
+            change and (path in change.paths, change.before.version(path)),
         )
 
-    def _listing(self, stem: str, title: str, entries: list[Entry]) -> Iterator[File]:
-        parts = _parts(stem, entries)
+    def _new_claims(self, page: Page) -> set[str]:
+        if not (self._change and page.path in self._change.paths):
+            return set()
+        old = Page.read(self._change.before, page.path, self._layout)
+        return {claim.id for claim in page.claims} - {c.id for c in (old.claims if old else ())}
+
+    def _picture(self, path: str) -> Iterator[Made]:
+        data = self._inventory.snapshot.read(path) or b""
+        yield (
+            self._addresses.file(path),
+            framed_svg(data) if path.lower().endswith(".svg") else data,
+        )
+
+    def _overviews(self) -> Iterator[File]:
+        outline, memory = self._outline, self._memory
+        pages = [outline.entries[path] for path in outline.pages]
+        key, parts = key_of(pages), _parts("pages", pages)
+        yield from memory.part("lists", key, self._listing(parts, counted(len(pages), "page")))
+        if self._layout.in_wiki("index.md") not in outline.entries:
+            yield self._html("pages", HOME, self._frame["name"], **_part(parts, 0))
+        if self._change:
+            changed = [
+                outline.entries[p] for p in sorted(self._change.paths & outline.links.keys())
+            ]
+            title = "Changed pages, with new claims in green"
+            yield from self._listing(_parts("change", changed), title)
+        yield from memory.part("graph", key_of(key, outline.links), self._graph(pages))
+        words = [self._renderings[path].words for path in outline.pages]
+        yield from memory.part(
+            "search", key_of(key, [w[0] for w in words]), index_files(pages, words)
+        )
+
+    def _listing(self, parts: list[tuple[str, list[Entry]]], title: str) -> Iterator[Made]:
         for number, (file, _) in enumerate(parts):
             yield self._html("pages", file, title, **_part(parts, number))
 
-    def _graph(self) -> File:
-        numbers = {path: number for number, path in enumerate(self._pages)}
-        entries = map(self._entries.__getitem__, self._pages)
-        pages = [[e.address, e.title, e.type, int(DISPUTED in e.marks)] for e in entries]
-        links = [
-            sorted(numbers[target] for target in self._bodies[path].linked if target in numbers)
-            for path in self._pages
-        ]
-        return data_script("graph", {"pages": pages, "links": links})
+    def _graph(self, pages: list[Entry]) -> Iterator[Made]:
+        numbers = {path: number for number, path in enumerate(self._outline.pages)}
+        shown = [[e.address, e.title, e.type, int(DISPUTED in e.marks)] for e in pages]
+        links = [sorted(map(numbers.__getitem__, found)) for found in self._outline.links.values()]
+        yield data_script("graph", {"pages": shown, "links": links})
 
-    def _search_index(self) -> Iterator[File]:
-        finder = Finder()
-        for path in self._pages:
-            entry, aliases = self._entries[path], self._texts[path].texts("aliases")
-            marks = [mark.text for mark in entry.marks if mark.tone]
-            finder.add(
-                [entry.address, entry.title, entry.type, entry.description, *marks],
-                " ".join([entry.title, *aliases]),
-                " ".join([entry.description, *entry.tags, self._bodies[path].text]),
-            )
-        return finder.files()
+
+def _links_to(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+    return [(entry.address, entry.title) for entry in entries]
 
 
 def _parts(stem: str, entries: list[Entry]) -> list[tuple[str, list[Entry]]]:

@@ -4,19 +4,18 @@ from collections import Counter
 
 from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.site.marks import TRUST
-from wikigate.wiki.standing import trust_of
+from wikigate.reading.site.outline import Entry
 
 _BARS = 12
 
 
-def charts(inventory: Inventory) -> dict[str, dict[str, int]]:
-    pages = inventory.pages
-    trust = Counter(map(trust_of, pages))
+def charts(inventory: Inventory, pages: list[Entry]) -> dict[str, dict[str, int]]:
+    marks = Counter(mark for page in pages for mark in page.marks)
     return {
-        "Pages by trust": {mark.text: trust[tier] for tier, mark in reversed(TRUST.items())},
-        "Pages by type": _largest(Counter(page.field("type") or "No type" for page in pages)),
+        "Pages by trust": {mark.text: marks[mark] for mark in reversed(TRUST.values())},
+        "Pages by type": _largest(Counter(page.type or "No type" for page in pages)),
         "Claims filed": _claims_filed(inventory),
-        "Lint findings": _largest(Counter(finding.rule for finding in inventory.findings)),
+        "Lint findings": _largest(Counter(rule for rule, *_ in inventory.findings)),
     }
 
 

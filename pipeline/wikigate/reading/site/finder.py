@@ -1,22 +1,29 @@
 """The index that `assets/search.js` reads, in pieces, so that a query loads only what it needs."""
 
 import json
-import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from wikigate.reading.site.outline import Entry
+from wikigate.wiki.layout import short_hash
+
+# A page's words: a hash of the rest, each word once, how often each stands, and how many in all.
+Words = tuple[str, str, bytes, int]
+Postings = dict[str, list[int]]
 
 _POSTINGS_PER_PIECE = 20_000
 _PAGES_PER_PIECE = 200
 _NAME_WEIGHT = 8
 _LONGEST_WORD = 40
+_MOST_TIMES = 255
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-def words(text: str) -> list[str]:
+def _words(text: str) -> list[str]:
     """As `words` in search.js. Chinese and Japanese go by pairs of characters."""
     if text.isascii():
         return _WORD.findall(text.lower())
@@ -34,42 +41,44 @@ def data_script(name: str, data: object) -> tuple[str, bytes]:
     return f"data/{name}.js", f'wikigate.receive("{name}",{text});\n'.encode("utf-8", "replace")
 
 
-class Finder:
-    def __init__(self) -> None:
-        self._pages: list[list[str]] = []
-        self._lengths: list[int] = []
-        # By word: a page's number, the word's count there, the next page's number, and so on.
-        self._postings: dict[str, list[int]] = defaultdict(list)
+def words_of(names: str, text: str) -> Words:
+    counts = Counter(_words(text) + _words(names) * _NAME_WEIGHT)
+    times = bytes([count if count < _MOST_TIMES else _MOST_TIMES for count in counts.values()])
+    return short_hash(names, text, length=16), " ".join(counts), times, counts.total()
 
-    def add(self, shown: list[str], names: str, text: str) -> None:
-        counts, number = Counter(words(text) + words(names) * _NAME_WEIGHT), len(self._pages)
-        for word, count in counts.items():
-            self._postings[word] += number, count
-        self._pages.append(shown)
-        self._lengths.append(counts.total())
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        pieces = self._pieces()
-        for number, piece in enumerate(pieces):
-            yield data_script(f"words-{number}", piece)
-        for number in range(math.ceil(len(self._pages) / _PAGES_PER_PIECE)):
-            start = number * _PAGES_PER_PIECE
-            yield data_script(f"pages-{number}", self._pages[start : start + _PAGES_PER_PIECE])
-        firsts = [piece[0][0] for piece in pieces]
-        yield data_script(
-            "search", {"firsts": firsts, "lengths": self._lengths, "perPiece": _PAGES_PER_PIECE}
-        )
+def index_files(pages: Sequence[Entry], words: Sequence[Words]) -> Iterator[tuple[str, bytes]]:
+    # By word: a page's number, the word's count there, the next page's number, and so on.
+    postings: Postings = defaultdict(list)
+    for number, (_, distinct, times, _) in enumerate(words):
+        for word, count in zip(distinct.split(), times, strict=True):
+            postings[word] += number, count
+    firsts = []
+    for number, piece in enumerate(_pieces(postings)):
+        firsts.append(piece[0][0])
+        yield data_script(f"words-{number}", piece)
+    for number, start in enumerate(range(0, len(pages), _PAGES_PER_PIECE)):
+        shown = [
+            [e.address, e.title, e.type, e.description, *(m.text for m in e.marks if m.tone)]
+            for e in pages[start : start + _PAGES_PER_PIECE]
+        ]
+        yield data_script(f"pages-{number}", shown)
+    lengths = [length for *_, length in words]
+    yield data_script(
+        "search", {"firsts": firsts, "lengths": lengths, "perPiece": _PAGES_PER_PIECE}
+    )
 
-    def _pieces(self) -> list[list[tuple[str, list[int]]]]:
-        """Words in JavaScript's order, so that those with one beginning lie together."""
-        pieces: list[list[tuple[str, list[int]]]] = []
-        size = _POSTINGS_PER_PIECE
-        for word in sorted(self._postings, key=lambda word: word.encode("utf-16-be")):
-            if len(word) > _LONGEST_WORD:
-                continue
-            if size >= _POSTINGS_PER_PIECE:
-                pieces.append([])
-                size = 0
-            pieces[-1].append((word, self._postings[word]))
-            size += len(self._postings[word]) // 2 + 1
-        return pieces
+
+def _pieces(postings: Postings) -> list[list[tuple[str, list[int]]]]:
+    """Words in JavaScript's order, so that those with one beginning lie together."""
+    pieces: list[list[tuple[str, list[int]]]] = []
+    size = _POSTINGS_PER_PIECE
+    for word in sorted(postings, key=lambda word: word.encode("utf-16-be")):
+        if len(word) > _LONGEST_WORD:
+            continue
+        if size >= _POSTINGS_PER_PIECE:
+            pieces.append([])
+            size = 0
+        pieces[-1].append((word, postings[word]))
+        size += len(postings[word]) // 2 + 1
+    return pieces

@@ -1,15 +1,13 @@
 """What the site says about a page beside its text: its type, its trust and its troubles."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
-from wikigate.wiki.page import DISPUTE_OPENING, Page
-from wikigate.wiki.standing import TRUST_TIERS, is_past, trust_of
+from wikigate.wiki.page_info import PageInfo
+from wikigate.wiki.standing import TRUST_TIERS
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     text: str
     tone: Literal["", "good", "warn", "bad"] = ""
 
@@ -29,16 +27,10 @@ TRUST = dict(
 _STATUS = {"draft": Mark("Draft", "warn"), "deprecated": Mark("Deprecated", "bad")}
 
 
-def marks_of(page: Page, unsupported: set[str], outdated: set[str]) -> Iterator[Mark]:
-    """`unsupported` holds the paths of pages, and `outdated` those of evidence."""
-    yield TRUST[trust_of(page)]
-    if status := _STATUS.get(page.field("status").lower()):
+def marks_of(page: PageInfo, troubles: Iterable[Mark]) -> Iterator[Mark]:
+    yield TRUST[page.trust]
+    if status := _STATUS.get(page.status):
         yield status
-    if any(page.prose[block.start] == DISPUTE_OPENING[0] for block in page.disputes):
-        yield DISPUTED
-    if page.path in unsupported:
-        yield UNSUPPORTED
-    if any(cited.evidence in outdated for claim in page.claims for cited in claim.citations):
-        yield OUTDATED
-    if is_past(page.field("stale_after")):
+    yield from troubles
+    if page.is_stale:
         yield STALE

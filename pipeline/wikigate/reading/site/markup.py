@@ -1,5 +1,6 @@
 """From a page's Markdown to HTML that can run nothing, load nothing and imitate no mark."""
 
+import base64
 import re
 from collections import Counter
 from html import escape
@@ -53,6 +54,8 @@ _RAW_TEXT_TAG = re.compile(
 # Those left out have no end tag, or need none.
 _NESTING_TAG = re.compile(r"<(/?)(?!(?:p|li|t[dhr]|d[dt]|[bh]r|img|input)[\s/>])([a-z][^\s/<>]*)")
 _DEEPEST = 500
+_SVG_SIZE = re.compile(rb"""\s(width|height|viewBox)=["']([\w .,%-]{1,80})["']""")
+_FROM_ZERO = re.compile(rb'(viewBox=") *(?:[\d.-]+[ ,]+){2}')
 
 
 def _is_too_deep(html: str) -> bool:
@@ -73,3 +76,15 @@ def safe_html(markdown: str, with_formulas: bool) -> str:
         return f"<pre>{escape(markdown)}</pre>"
     html = _HEADING_ID.sub(r'<span id="\1"></span>', _ALIGNMENT.sub(r'<\1 align="\2">', html))
     return _CLEANER.clean(_CHECKBOX.sub(lambda box: "☑" if box[1] else "☐", html))
+
+
+def framed_svg(svg: bytes) -> bytes:
+    """An SVG file that is opened runs its scripts. As a picture inside another, it cannot."""
+    opening = svg.partition(b"<svg")[2].partition(b">")[0]
+    size = b"".join(b' %s="%s"' % pair for pair in dict(_SVG_SIZE.findall(opening)).items())
+    image = b'<image width="100%" height="100%" href="data:image/svg+xml;base64,'
+    return b'<svg xmlns="http://www.w3.org/2000/svg"%s>%s%s"/></svg>' % (
+        _FROM_ZERO.sub(rb"\g<1>0 0 ", size),
+        image,
+        base64.b64encode(svg),
+    )

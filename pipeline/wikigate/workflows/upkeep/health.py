@@ -20,6 +20,7 @@ from wikigate.workflows.standing.viewing import workspace_of
 def metrics(wiki: OpenWiki, asks_forge: bool = False) -> list[Figure]:
     inventory = Inventory(wiki)
     figures = wiki_figures(inventory, history_of(inventory, asks_forge))
+    inventory.survey.save()
     return figures + question_figures(inventory, read_questions(wiki))
 
 
@@ -61,11 +62,7 @@ def _with_pulls(history: History, repository: Repository, not_declined: Collecti
 
 def _outdated_since(repository: Repository, inventory: Inventory) -> dict[str, datetime]:
     """When each source stopped being what its evidence was made from."""
-    waiting = {
-        path: evidence.blob
-        for path in inventory.outdated
-        if (evidence := inventory.context.evidence(path))
-    }
+    waiting = {path: inventory.survey.facts(path).source_blob for path in inventory.outdated}
     if not waiting:
         return {}
     walker = repository.git.walk(repository.resolve(inventory.wiki.commit or "HEAD"))

@@ -1,6 +1,8 @@
 """The site of a wiki or of an open change, written to a folder or kept current for a preview."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from wikigate.errors import RefusedError, UsageError
@@ -8,8 +10,9 @@ from wikigate.forges.git import Repository
 from wikigate.reading.health.figures import wiki_figures
 from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.opening.library import Address, OpenWiki, open_wiki
-from wikigate.reading.site.build import OpenChange, build_site
-from wikigate.reading.site.folder import write_site
+from wikigate.reading.site.build import Build, OpenChange
+from wikigate.reading.site.folder import SiteFolder
+from wikigate.reading.site.memory import File, Holds, digest_of
 from wikigate.workflows.standing.viewing import open_change
 from wikigate.workflows.upkeep.health import history_of
 
@@ -36,27 +39,34 @@ class Site:
         self._wiki = open_wiki(address)
 
     def files(self) -> dict[str, bytes]:
-        """Built again only if the wiki has changed since the last call."""
+        """Held in memory. What has changed since the last call is made again."""
         wiki, change = self._opened()
         version = [wiki.snapshot.version(folder) for folder in self._folders(wiki)]
         if version != self._version:
-            inventory = Inventory(wiki)
-            if not any(map(wiki.layout.is_markdown, inventory.files)):
-                raise RefusedError(f"{wiki.home} has no Markdown pages. Name a wiki with --wiki.")
-            figures = wiki_figures(inventory, history_of(inventory))
-            self._files = build_site(inventory, figures, self._title, change)
-            self._version, self._pages = version, len(inventory.pages)
+            old = self._files
+            files = self._built(wiki, change, lambda p, d: p in old and digest_of(old[p]) == d)
+            self._files = {p: old[p] if isinstance(data, str) else data for p, data in files}
+            self._version = version
         return self._files
+
+    def _built(self, wiki: OpenWiki, change: OpenChange | None, holds: Holds) -> Iterator[File]:
+        inventory = Inventory(wiki)
+        if not inventory.survey.markdown:
+            raise RefusedError(f"{wiki.home} has no Markdown pages. Name a wiki with --wiki.")
+        figures = wiki_figures(inventory, history_of(inventory))
+        inventory.survey.save()
+        self._pages = len(inventory.pages)
+        return Build(inventory, self._title, change, holds).files(figures)
 
     def write(self, folder: Path) -> Written:
         for inner in (".git", *filter(None, self._folders(self._wiki))):
             if folder.resolve().is_relative_to(Path(self._wiki.home, inner)):
                 raise UsageError(f"{folder} is inside {inner}. Name another folder with --out.")
-        files = self.files()
-        if folder.name == DEFAULT_FOLDER:
-            files = files | {".gitignore": b"*\n"}
-        kept = write_site(files, folder)
-        return Written(str(folder), self._pages, len(files), kept)
+        destination = SiteFolder(folder)
+        files = self._built(*self._opened(), destination.holds)
+        ignoring = [(".gitignore", b"*\n")] if folder.name == DEFAULT_FOLDER else []
+        count, kept = destination.write(chain(files, ignoring))
+        return Written(str(folder), self._pages, count, kept)
 
     @staticmethod
     def _folders(wiki: OpenWiki) -> list[str]:
@@ -69,4 +79,4 @@ class Site:
             return self._wiki if is_first else open_wiki(self._address, fetch=False), None
         wiki, change = open_change(self._wiki, self._change)
         before, after = map(Repository(Path(wiki.home)).snapshot, (change.fork, change.tip))
-        return wiki, OpenChange(change.branch, before, after.changed_since(before))
+        return wiki, OpenChange(change.branch, before, set(after.changed_since(before)))

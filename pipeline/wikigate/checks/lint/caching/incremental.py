@@ -90,7 +90,7 @@ class IncrementalSurvey(Survey):
     def overrides(self) -> set[tuple[str, str]]:
         return {
             claim
-            for path in filter(self.layout.is_record, self.files)
+            for path in self.records
             for claim in self.derived("kept", path, partial(kept_claims, self.wiki.snapshot, path))
         }
 

@@ -9,7 +9,7 @@
   const [input, list, tally, more] = ["query", "results", "tally", "more"].map((id) => document.getElementById(id));
   let latest = 0;
 
-  // As `words` in finder.py, less the last character of a run, which the index holds on its own.
+  // As `_words` in finder.py, less the last character of a run, which the index holds on its own.
   function words(text) {
     const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase();
     return [...plain.matchAll(WORD)].flatMap(([word, run]) =>
