@@ -189,7 +189,10 @@ _Dumper.add_representer(
 
 
 def read_record(snapshot: Snapshot, path: str) -> Record:
-    text = read_text(snapshot, path) or ""
+    return parse_record(read_text(snapshot, path) or "", path)
+
+
+def parse_record(text: str, path: str) -> Record:
     stated = re.search(r"^format: (\d{1,9})\s*$", text, re.MULTILINE)
     if stated and int(stated[1]) > RECORD_FORMAT:
         raise RefusedError(f"{path} has record format {stated[1]}. Upgrade wikigate to read it.")

@@ -64,6 +64,16 @@ class Cache:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
+    def recall(self, kind: str) -> Any:
+        """The one JSON value last remembered of this kind, or None."""
+        sql = "SELECT value FROM facts WHERE kind = ? AND version = ''"
+        row = self.run(lambda database: database.execute(sql, [kind]).fetchone())
+        return row and json.loads(row[0])
+
+    def remember(self, kind: str, value: Any) -> None:
+        sql = "REPLACE INTO facts VALUES (?, '', ?)"
+        self.run(lambda database: database.execute(sql, [kind, json.dumps(value)]))
+
     def facts(self, kind: str, files: dict[str, str], read: Callable[[str], Any]) -> dict[str, Any]:
         """`read(path)` for each file, as JSON values, worked out once per version."""
 

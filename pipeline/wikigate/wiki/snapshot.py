@@ -76,10 +76,6 @@ class GitSnapshot:
         prefix = f"{folder}/" if folder else ""
         return {path: new for path, new in _differences(None, self._folder(folder), prefix) if new}
 
-    def size(self, folder: str) -> int:
-        """How many entries the folder itself has."""
-        return len(self._folder(folder) or ())
-
     def changed_since(self, older: "GitSnapshot", folder: str = "") -> list[str]:
         """Paths of files added, removed or altered. Equal folders are not opened."""
         prefix = f"{folder}/" if folder else ""

@@ -22,7 +22,8 @@ from wikigate.workflows.proposing.result import Failure
 from wikigate.workflows.reviewing.deciding import close_superseded
 from wikigate.workflows.reviewing.rebuilding import Rebuild
 from wikigate.workflows.standing.branches import Change
-from wikigate.workflows.standing.ledger import Ledger, spans_of
+from wikigate.workflows.standing.ledger import Ledger
+from wikigate.workflows.standing.spans import spans_of
 
 GATE_CONTEXT = "wikigate/gate"
 # A title goes into the merge commit, where `[skip ci]` would keep every workflow from starting.

@@ -46,8 +46,8 @@ def push(session: Session, ledger: Ledger, changes: list[Change]) -> dict[str, s
 def _clear_finished(session: Session, ledger: Ledger) -> list[str]:
     """Deletes the local copies and returns the remote ones. A rejected change may be reopened."""
     repository, remote = session.repository, []
-    finished = {found["name"] for found in ledger.merged.values()}
-    finished |= {event.change for event in ledger.events if event.kind == "superseded"}
+    superseded = {event.change for event in ledger.events if event.kind == "superseded"}
+    finished = ledger.merged_names | superseded
     for prefix in (REMOTE, LOCAL):
         for name, tip in repository.tips(prefix + BRANCH_PREFIX).items():
             branch = BRANCH_PREFIX + name

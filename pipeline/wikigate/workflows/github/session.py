@@ -25,7 +25,8 @@ from wikigate.workflows.github.marker import Marker
 from wikigate.workflows.github.scaffold import likely_base
 from wikigate.workflows.reviewing.rebuilding import Rebuild
 from wikigate.workflows.standing.branches import Change, read_change
-from wikigate.workflows.standing.ledger import Ledger, spans_of
+from wikigate.workflows.standing.ledger import Ledger
+from wikigate.workflows.standing.spans import spans_of
 from wikigate.workflows.standing.workspace import Workspace
 
 progress = logging.getLogger(__name__)

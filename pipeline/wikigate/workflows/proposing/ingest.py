@@ -179,8 +179,6 @@ class _Run:
 
     def _propose(self, changes: list[list[Piece]]) -> None:
         """All of the changes, or none."""
-        for piece in (piece for pieces in changes for piece in pieces if not self._options.dry_run):
-            replies_for(self._workspace, piece.entry.path, piece.entry.blob).forget()
         try:
             proposals = [
                 prepare(
@@ -194,11 +192,18 @@ class _Run:
                 self._propose_singly(list(pieces.values()))
             else:
                 path, piece = pieces.popitem()
+                self._forget_replies([piece])
                 self._fail(NamedSource(path, piece.entry.blob, piece.data), refusal, "failed")
             return
         if not self._options.dry_run:
             open_branches(self._workspace, proposals)
+        self._forget_replies([piece for pieces in changes for piece in pieces])
         self._result.changes += [proposal.report for proposal in proposals]
+
+    def _forget_replies(self, pieces: list[Piece]) -> None:
+        """Only once they have served, so that a run which dies first is not paid for twice."""
+        for piece in pieces if not self._options.dry_run else ():
+            replies_for(self._workspace, piece.entry.path, piece.entry.blob).forget()
 
     def _propose_singly(self, pieces: list[Piece]) -> None:
         for piece in pieces:

@@ -15,7 +15,8 @@ from wikigate.planning.replies import Replies
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.claims import runs
 from wikigate.workflows.proposing.naming import NamedSource
-from wikigate.workflows.standing.ledger import Ledger, gaps
+from wikigate.workflows.standing.ledger import Ledger
+from wikigate.workflows.standing.spans import gaps
 from wikigate.workflows.standing.workspace import Workspace
 
 

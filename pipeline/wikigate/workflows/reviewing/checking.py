@@ -9,7 +9,7 @@ from wikigate.checks.gate.run import run_gate
 from wikigate.finding import Finding
 from wikigate.forges.git import LOCAL, REMOTE, Repository
 from wikigate.workflows.standing.regressions import question_findings
-from wikigate.workflows.standing.workspace import Reader, contract_in
+from wikigate.workflows.standing.workspace import Reader, cache_of, contract_in
 
 
 def check(folder: Path, base: str, head: str) -> list[Finding]:
@@ -24,4 +24,5 @@ def check(folder: Path, base: str, head: str) -> list[Finding]:
         head_commit in found for found in tips
     )
     findings = run_gate(diff, Reader(repository).from_tree, is_change_branch)
-    return [*findings, *question_findings(diff, repository.snapshot(base_commit))]
+    questions = question_findings(diff, repository.snapshot(base_commit), cache_of(repository))
+    return [*findings, *questions]

@@ -1,4 +1,4 @@
-"""The question set as part of the gate. It needs no model, and trusts no cache."""
+"""The question set as part of the gate. It needs no model."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ from wikigate.wiki.snapshot import Snapshot
 REGRESSION = "regression"
 
 
-def question_findings(diff: Diff, base: Snapshot) -> Iterator[Finding]:
+def question_findings(diff: Diff, base: Snapshot, cache: Cache) -> Iterator[Finding]:
     """The questions come from `base`, so that a change cannot excuse itself."""
     if QUESTIONS_PATH in diff.paths and (edited := diff.head.read(QUESTIONS_PATH)) is not None:
         try:
@@ -35,8 +35,6 @@ def question_findings(diff: Diff, base: Snapshot) -> Iterator[Finding]:
     added = sum(len(new_claims(old, new)) for old, new in diff.pages()) if diff.records else 0
     if CONTRACT_PATH not in diff.paths and added < questions.large_change:
         return
-    # One index serves both, so only the pages that differ are read twice.
-    cache = Cache()
     after, before = (
         Catalog(diff.head, _layout_after(diff), cache),
         Catalog(diff.base, diff.layout, cache),

@@ -32,6 +32,10 @@ def contract_in(snapshot: Snapshot) -> Contract:
     return default_contract() if data is None else parse_contract(data, known_rules=RULES)
 
 
+def cache_of(repository: Repository) -> Cache:
+    return Cache(str(repository.common_folder))
+
+
 class Reader:
     """Turns sources into evidence, each version once."""
 
@@ -71,7 +75,7 @@ class Workspace:
         """`prefix` chooses between this clone's base branch and the remote's."""
         self.repository, self.branch, self.prefix = repository, branch, prefix
         self.reader, self.state = Reader(repository), State(repository)
-        self.cache = Cache(str(repository.common_folder))
+        self.cache = cache_of(repository)
         self.reload()
 
     @property
@@ -113,7 +117,7 @@ class Workspace:
     def gate(self, base: GitSnapshot, head: GitSnapshot) -> list[Finding]:
         diff = Diff(base, head, self.contract)
         findings = run_gate(diff, self.reader.from_tree, is_change_branch=True)
-        return [*findings, *question_findings(diff, self.snapshot)]
+        return [*findings, *question_findings(diff, self.snapshot, self.cache)]
 
 
 def base_branch_candidates(repository: Repository) -> list[str]:

@@ -35,7 +35,7 @@ def history_of(inventory: Inventory, asks_forge: bool = False) -> History | None
     ledger = Ledger(workspace)
     superseded = {event.change for event in ledger.events if event.kind == "superseded"}
     merged = {record.name for record in inventory.records.values() if record}
-    not_declined = merged | superseded | {found["name"] for found in ledger.merged.values()}
+    not_declined = merged | superseded | ledger.merged_names
     history = History(
         declined=ledger.closed_names - not_declined,
         outdated_since=_outdated_since(workspace.repository, inventory),
