@@ -18,6 +18,7 @@ from wikigate.reading.answering.answer import Citation
 from wikigate.reading.browsing import Document, Topic
 from wikigate.reading.reader import Reader
 from wikigate.reading.searching.search import Hit
+from wikigate.settings.credentials import concealed
 from wikigate.version import __version__
 
 _GUIDE = """\
@@ -122,16 +123,14 @@ class _Tools:
         return Findings(found[:limit], len(errors_in(found)), len(found))
 
 
-def _as_unicode(value: Any) -> Any:
-    """A file name or YAML escape that is not Unicode cannot be sent, and would fail the call."""
+def _sendable(value: Any) -> Any:
+    """Without this process's keys, or text that is not Unicode, which would fail the call."""
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()
+        return concealed(value).encode(errors="replace").decode()
     if type(value) in (list, tuple):
-        return type(value)(map(_as_unicode, value))
+        return type(value)(map(_sendable, value))
     if is_dataclass(value) and not isinstance(value, type):
-        return replace(
-            value, **{f.name: _as_unicode(getattr(value, f.name)) for f in fields(value)}
-        )
+        return replace(value, **{f.name: _sendable(getattr(value, f.name)) for f in fields(value)})
     return value
 
 
@@ -139,17 +138,20 @@ def add_tool(server: MCPServer, tool: Callable[..., Any], annotations: ToolAnnot
     @wraps(tool)
     def explained(**arguments: Any) -> Any:
         try:
-            return _as_unicode(tool(**arguments))
+            return _sendable(tool(**arguments))
         except WikigateError as error:
             # The SDK hides the text of every other exception.
-            raise ToolError(_as_unicode(str(error))) from None
+            raise ToolError(_sendable(str(error))) from None
 
     server.add_tool(explained, description=cleandoc(tool.__doc__ or ""), annotations=annotations)
 
 
 def reading_server(reader: Reader) -> MCPServer:
     server = MCPServer(
-        "wikigate", instructions=_instructions(reader), version=__version__, log_level="WARNING"
+        "wikigate",
+        instructions=_sendable(_instructions(reader)),
+        version=__version__,
+        log_level="WARNING",
     )
     tools = _Tools(reader)
     for tool in (tools.list, tools.read, tools.search, tools.evidence, tools.lint):

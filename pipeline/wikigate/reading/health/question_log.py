@@ -1,7 +1,6 @@
 """The questions asked on this machine. The log lies outside the repository and is never sent."""
 
 import json
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +10,8 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from wikigate.reading.opening.library import OpenWiki
+from wikigate.settings import setting
+from wikigate.settings.credentials import concealed
 from wikigate.wiki.layout import short_hash
 
 
@@ -26,19 +27,20 @@ class Asked:
 
 def log_file(wiki: OpenWiki) -> Path:
     """One file for all the refs of a wiki. WIKIGATE_QUESTION_LOG names another folder."""
-    folder = os.environ.get("WIKIGATE_QUESTION_LOG") or user_state_path("wikigate") / "questions"
+    folder = setting("WIKIGATE_QUESTION_LOG") or user_state_path("wikigate") / "questions"
     return Path(folder, f"{short_hash(wiki.home, length=16)}.jsonl")
 
 
 def _is_off() -> bool:
-    return os.environ.get("WIKIGATE_QUESTION_LOG", "").lower() == "off"
+    return setting("WIKIGATE_QUESTION_LOG").lower() == "off"
 
 
 def record_question(wiki: OpenWiki, question: str, found: bool, pages: Iterable[str] = ()) -> None:
     """A log that cannot be written never costs the answer."""
     if _is_off():
         return
-    asked = Asked(datetime.now(UTC).isoformat(timespec="seconds"), question, found, tuple(pages))
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    asked = Asked(now, concealed(question), found, tuple(pages))
     file = log_file(wiki)
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -137,11 +137,12 @@ def _opened(name: str, place: Place, cache: str, commit: str = "") -> OpenWiki:
 
 def _open_commit(address: Address, ref: str, fetch: bool) -> OpenWiki:
     from wikigate.reading.opening import repositories
+    from wikigate.settings.credentials import without_login
 
     inner = Path(address.folder.strip("/"))
     if address.is_url:
         git, commit = repositories.mirror(address.location, ref, fetch)
-        home = repositories.without_password(address.location).rstrip("/")
+        home = without_login(address.location).rstrip("/")
     else:
         git = repositories.local_repository(Path(address.location))
         commit = repositories.commit_at(git, ref, address.location)

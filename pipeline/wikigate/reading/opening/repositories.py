@@ -1,6 +1,5 @@
 """A commit of a repository, here or at a URL, without a checkout. Only the cache is written."""
 
-import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from platformdirs import user_cache_path
 from pygit2.enums import CredentialType
 
 from wikigate.errors import ServiceError, UsageError, WikigateError
+from wikigate.settings.credentials import without_login
 from wikigate.settings.github import github_login
 from wikigate.wiki.layout import short_hash
 
@@ -35,13 +35,9 @@ def commit_at(git: pygit2.Repository, ref: str, where: str) -> pygit2.Commit:
     raise UsageError(f"{where} has no branch, tag or commit {ref}. Check the name, or fetch it.")
 
 
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=://)[^/]*@", "", url)
-
-
 def mirror(url: str, ref: str, fetch: bool) -> tuple[pygit2.Repository, pygit2.Commit]:
     """The ref's newest commit; without `fetch`, the one fetched last."""
-    shown = without_password(url)
+    shown = without_login(url)
     folder = user_cache_path("wikigate") / "mirrors" / short_hash(shown, ref, length=16)
     with suppress(WikigateError, *_GIT_ERRORS):
         if folder.is_dir():
@@ -54,7 +50,7 @@ def mirror(url: str, ref: str, fetch: bool) -> tuple[pygit2.Repository, pygit2.C
             _mirrored(fresh, url, ref, fetch=True)[0].free()
         except _GIT_ERRORS as error:
             raise ServiceError(
-                f"Could not fetch {shown}: {without_password(str(error))}. Check the address. "
+                f"Could not fetch {shown}: {without_login(str(error))}. Check the address. "
                 "A private repository needs GITHUB_TOKEN or an SSH agent."
             ) from None
         shutil.rmtree(folder, ignore_errors=True)
@@ -70,7 +66,7 @@ def _mirrored(
     git = pygit2.init_repository(folder, bare=True)
     if fetch or "refs/read" not in git.references:
         git.references.create("refs/read", _fetch(git, url, ref).id, force=True)
-    return git, commit_at(git, "refs/read", without_password(url))
+    return git, commit_at(git, "refs/read", without_login(url))
 
 
 def _fetch(git: pygit2.Repository, url: str, ref: str) -> pygit2.Commit:
@@ -82,7 +78,7 @@ def _fetch(git: pygit2.Repository, url: str, ref: str) -> pygit2.Commit:
     wanted = f"+{name}:refs/fetched" if name else "+refs/heads/*:refs/remotes/origin/*"
     depth = 0 if url.startswith("file:") else 1 if name else _WHOLE_HISTORY * git.is_shallow
     git.remotes.create_anonymous(url).fetch([wanted], callbacks=_Login(), proxy=True, depth=depth)
-    return commit_at(git, "refs/fetched" if name else ref, without_password(url))
+    return commit_at(git, "refs/fetched" if name else ref, without_login(url))
 
 
 class _Login(pygit2.RemoteCallbacks):
