@@ -46,11 +46,11 @@ class PlannedPart:
 
 @dataclass
 class _Part:
-    """`shown` are the lines that a model may see, and `pages` describes `known` to it."""
+    """`shown` are the lines that a model may see, and `pages` describes related ones to it."""
 
     numbers: Sequence[int]
     shown: list[int]
-    known: list[PageInfo]
+    related: list[PageInfo]
     pages: list[str]
     meter: Meter
     plan: CheckedPlan
@@ -98,7 +98,7 @@ def plan_source(
     for part in parts:
         part.plan = pruned(part.plan, draft, evidence) if models.planner else part.plan
 
-    cases = [(part, cases_in(part.plan, draft, part.known)) for part in parts]
+    cases = [(part, cases_in(part.plan, draft, part.related)) for part in parts]
     rulings = [dict.fromkeys(found, Ruling("rules")) for _, found in cases]
     if (model := models.judge) and any(rulings):
         progress.info("Checking %s", counted(sum(map(len, rulings)), "claim"))
@@ -122,18 +122,18 @@ def _part(
 ) -> _Part:
     withheld = [number for number in numbers if number in instructions]
     shown = [number for number in numbers if number not in withheld]
-    known = related_pages(draft, evidence.quote(shown))
+    related = related_pages(draft, evidence.quote(shown))
     notes = tuple(_instruction_note(evidence, number) for number in withheld)
     # A small model files claims under any page that it is shown, however remote.
     words = content_words(evidence.quote(shown))
     near = [
         p
-        for p in known
+        for p in filter(draft.is_subject, related)
         if words & content_words(" ".join([p.title, *p.aliases])) or len(p.title) < 4
     ]
     pages = describe([draft.page(info.path) for info in near])
     plan = CheckedPlan(source=evidence.path, left_out=notes)
-    return _Part(numbers, shown, known, pages, Meter(draft.contract, replies), plan)
+    return _Part(numbers, shown, related, pages, Meter(draft.contract, replies), plan)
 
 
 def _passed_over(draft: Draft, evidence: Evidence, part: _Part) -> list[int]:
@@ -192,7 +192,7 @@ def _plans(
     if model is None:
         from wikigate.planning.offline.planner import plan_offline
 
-        return [plan_offline(evidence, numbers, part.known, contract)]
+        return [plan_offline(evidence, numbers, part.related, contract)]
 
     def ask(some: Sequence[int]) -> Plan:
         asked = question(evidence, some, part.pages, request(some) if request else "")

@@ -1,7 +1,7 @@
 """How new claims stand to what the pages already say: the same, at odds, or neither."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -19,8 +19,10 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Snapshot
 
 RELATED_PAGES = 20
+_RELATED_SUMMARIES = 5
 _CANDIDATES_SHOWN = 2
 _LEAST_SHARED_WORDS = 2
+_WORDS_OF_ONE_MATTER = 4
 _words = lru_cache(maxsize=20_000)(content_words)
 _VERDICTS = {
     "full": ("supported", ""),
@@ -33,6 +35,7 @@ _VERDICTS = {
 class Statement:
     page: PageInfo
     claim: PageClaim
+    is_on_summary: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,11 +77,17 @@ class Ruling:
 
 
 def related_pages(draft: Draft, text: str) -> list[PageInfo]:
-    """Those that the text names, then those that share its words. Never the whole index."""
+    """Subjects that the text names, those that share its words, then a few such summaries."""
     catalog = draft.catalog
     named = list(filter(draft.is_subject, catalog.mentioned_in(text)))[: RELATED_PAGES - 5]
-    similar = filter(draft.is_subject, catalog.search(text, 2 * RELATED_PAGES))
-    return list(dict.fromkeys([*named, *similar]))[:RELATED_PAGES]
+    similar = catalog.search(text, 2 * RELATED_PAGES)
+    subjects = list(dict.fromkeys([*named, *filter(draft.is_subject, similar)]))
+    summaries = [page for page in similar if _is_summary(draft, page)]
+    return subjects[:RELATED_PAGES] + summaries[:_RELATED_SUMMARIES]
+
+
+def _is_summary(draft: Draft, page: PageInfo) -> bool:
+    return draft.contract.type_named(page.type) == draft.contract.summary_type
 
 
 def cases_in(
@@ -91,12 +100,8 @@ def cases_in(
         if page.type != draft.contract.summary_type
         and (existing := draft.subject(page.title, page.aliases))
     }
-    statements = []
-    for info in {page.path: page for page in [*homes.values(), *others]}.values():
-        earlier = Page.read(seen, info.path, draft.layout) if seen else None
-        known = {found.id for found in earlier.statements} if earlier else set()
-        unseen = (found for found in draft.page(info.path).statements if found.id not in known)
-        statements += [(Statement(info, found), _words(found.text)) for found in unseen]
+    pages = {page.path: page for page in [*homes.values(), *others]}.values()
+    statements = [(s, _words(s.claim.text)) for s in _statements(pages, draft, plan.source, seen)]
     cases = []
     for page, claim in plan.claims():
         if claim.is_written:
@@ -107,6 +112,24 @@ def cases_in(
             similar = _resembling(claim, page, home, statements)
             cases.append(Case(page, claim, home, similar, neighbours))
     return cases
+
+
+def _statements(
+    pages: Iterable[PageInfo], draft: Draft, source: str, seen: Snapshot | None
+) -> Iterator[Statement]:
+    """From a summary, only what another source says and no page before it draws on."""
+    own, drawn_on = draft.layout.evidence_of(source), set[tuple[str, int]]()
+    for info in pages:
+        earlier = Page.read(seen, info.path, draft.layout) if seen else None
+        known = {found.id for found in earlier.statements} if earlier else set()
+        is_summary = _is_summary(draft, info)
+        for found in draft.page(info.path).statements:
+            lines = {(cited.evidence, n) for cited in found.citations for n in cited.lines}
+            is_spare = is_summary and (lines <= drawn_on or found.cited(own))
+            if found.id not in known and not is_spare:
+                yield Statement(info, found, is_summary)
+            if not is_summary:
+                drawn_on |= lines
 
 
 def _resembling(
@@ -212,7 +235,12 @@ def _decided(
         for s in found("contradicts", claim.disputes)
         if _by_rules(case.page, claim, s) != "repeats"
     )
-    if rival := next(rivals, None):
+    rival = min(rivals, key=lambda statement: statement.is_on_summary, default=None)
+    if rival and rival.is_on_summary:
+        # A summary speaks for its source alone, so it takes no other source's claim.
+        clash = f"it contradicts “{rival.claim.text}” in the summary “{rival.page.title}”"
+        claim = claim.model_copy(update={"verdict": "doubtful", "reasons": (*claim.reasons, clash)})
+    elif rival:
         return claim.model_copy(update={"disputes": rival.claim.id, "corroborates": ""}), rival
     # Whatever the judge says, lines repeat a statement only if they bear it out.
     twins = (s for s in found("repeats", claim.corroborates) if s in at_home and s.claim.citations)
@@ -227,6 +255,9 @@ def _decided(
 
 def _shares_subject(case: Case, other: Statement) -> bool:
     """The rules take two claims to be about one subject, which on two pages must be shown."""
+    shared = _words(case.claim.text) & _words(other.claim.text)
+    if other.is_on_summary and len(shared) >= _WORDS_OF_ONE_MATTER:
+        return True
     names = case.page.title, *case.page.aliases, other.page.title, *other.page.aliases
     named = [name for name in names if name and name in case.claim.text]
     return other.page.path in case.neighbours or any(name in other.claim.text for name in named)

@@ -35,7 +35,7 @@ class Verifier:
         self._left_out: list[Note] = []
         self._doubts: list[Note] = []
         self._titles = {subject_key(page.title) for page in plan.pages}
-        pages = [self._page(page) for page in plan.pages]
+        pages = [self._page(page) for page in plan.pages if not self._is_idle(page)]
         questions = [self._label(question, "question") for question in plan.questions]
         checked = CheckedPlan(
             source=self._evidence.path,
@@ -46,6 +46,12 @@ class Verifier:
             doubts=tuple(self._doubts),
         )
         return joined(checked, summary_type=self._contract.summary_type)
+
+    def _is_idle(self, page: PagePlan) -> bool:
+        """A model's new page with no claim would never be written, so its name needs no note."""
+        is_summary = self._contract.type_named(page.type) == self._contract.summary_type
+        is_empty = self._is_models and not (page.claims or is_summary)
+        return is_empty and not self._draft.subject(tidy(page.title), page.aliases)
 
     def _page(self, page: PagePlan) -> CheckedPage:
         contract, draft = self._contract, self._draft

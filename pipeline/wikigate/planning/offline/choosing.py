@@ -21,9 +21,11 @@ def chosen(
     """The sentences to file, and the few that open the summary, each in the source's order."""
     scores = _scores(sentences, homes, title)
     best_first = sorted(sentences, key=lambda sentence: -scores[sentence.number])
-    # A sentence that stays on the summary is not moved away from one that leans on it.
-    leant_on = {s.number - 1 for s in sentences if s.leans_back and s.number not in homes}
-    free = [s for s in best_first if not s.leans_back and s.number not in leant_on]
+    # On the summary, no sentence is parted from one that leans on it, or from its question.
+    staying = [sentence for sentence in sentences if sentence.number not in homes]
+    bound = {s.number - 1 for s in staying if s.leans_back}
+    bound |= {s.number for s in staying if s.section.endswith(("?", "？"))}
+    free = [s for s in best_first if not s.leans_back and s.number not in bound]
     key = free[: min(_KEY_SENTENCES, (len(sentences) + 3) // 4, most - 1)]
     room = min(most - len(key), max(_ALWAYS_FILED, round(_SHARE_FILED * len(sentences))))
     filed = {sentence.number for sentence in best_first[:room]}
