@@ -74,3 +74,26 @@ def test_a_long_review_is_shortened_to_fit_and_links_to_the_whole(team, model):
     body = shortened(report, FILES, "https://forge.test/full.md")
     assert 20_000 < len(body.encode()) <= BODY_BYTES
     assert "(https://forge.test/full.md)" in body and "### Record" in body
+
+
+def test_a_change_that_files_little_or_nothing_is_not_called_ready(team, model):
+    lines = [f"Depot {number} stores frozen fish in crates." for number in range(1, 21)]
+    model.queued["plan"] += [plan(page("Depot 1", (2, lines[0]))), plan()]
+    report = report_of(team, {"raw/depots.md": "\n\n".join(lines)})
+    assert report.verdict == "attention"
+    assert in_markdown(report, FILES).startswith("**Needs your attention:** much of the source")
+
+    model.queued["plan"].append(plan(page("Northwind Freight", (3, "It owns 40 vans."))))
+    report = report_of(team, {"raw/memo.md": MEMO})
+    assert in_markdown(report, FILES).startswith("**Nothing to merge:**")
+
+
+def test_a_claim_that_contradicts_only_a_summary_is_doubtful(team):
+    old, new = (f"Refunds are paid within {days} days of a written request." for days in (30, 14))
+    team.ingest_and_merge({"raw/terms.md": f"# Terms\n\n{old}\n"}, "--model", "offline")
+    team.commit({"raw/update.md": f"# Update\n\n{new}\n"})
+    (change,) = team.json("ingest", "--model", "offline")["changes"]
+    (claim,) = change["doubtful"]
+    assert claim["reasons"] == [f"it contradicts “{old}” in the summary “Terms”"]
+    team.run("merge", change["branch"])
+    team.assert_sound()

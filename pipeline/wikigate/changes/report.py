@@ -16,12 +16,14 @@ from wikigate.finding import Finding, errors_in
 from wikigate.phrases import clipped, counted
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.claims import anchor, runs
+from wikigate.wiki.evidence import evidence_at
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.markup import plain
-from wikigate.wiki.snapshot import Snapshot, read_text
+from wikigate.wiki.snapshot import Snapshot
 
 LABEL_PREFIX = "wikigate"
 _GAPS_SHOWN = 5
+_UNUSED_LINES_WORTH_A_LOOK = 10
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class CoverageReport:
     lines: int
     used: int
     gaps: list[Quote]
+    is_thin: bool
 
 
 @dataclass(frozen=True)
@@ -146,8 +149,18 @@ def build_report(
         "reorganisation": bool(outcome.account),
         "broad": len(outcome.updated) > contract.review.broad_pages,
     }
+    # Merging an ingest marks its source as done, so it matters how much of it is filed.
+    enough = contract.coverage if record.workflow == "ingest" else 0
+    coverage = [
+        quotes.coverage(entry, entry.plan, enough)
+        for entry in record.sources
+        if entry.plan and record.workflow != "promote"
+    ]
     needs_look = (
-        any(flags.values()) or left_out or any(e.warnings or e.secrets for e in record.sources)
+        any(flags.values())
+        or left_out
+        or any(source.is_thin for source in coverage)
+        or any(entry.warnings or entry.secrets for entry in record.sources)
     )
     return Report(
         branch=record.branch,
@@ -161,11 +174,7 @@ def build_report(
         doubts=doubts,
         left_out=left_out,
         omissions=omissions,
-        coverage=[
-            quotes.coverage(entry, entry.plan)
-            for entry in record.sources
-            if entry.plan and record.workflow != "promote"
-        ],
+        coverage=coverage,
         questions=[question for plan in plans for question in plan.questions],
         log_entry=plain(outcome.log_entry),
         findings=[finding for finding in findings if finding.rule != "contradiction"],
@@ -176,7 +185,7 @@ def build_report(
 
 
 def _omissions(entry: SourceEntry) -> list[Note]:
-    notes = [Note(what=entry.path, reason=warning) for warning in entry.warnings]
+    notes = [Note(what=entry.path, reason=w.removeprefix("Left out: ")) for w in entry.warnings]
     if entry.secrets:
         kinds = ", ".join(entry.secrets)
         reason = f"secrets were redacted ({kinds}). Revoke them: the source still has them"
@@ -207,7 +216,7 @@ class _Quotes:
 
     def _of(self, path: str, lines: tuple[int, ...]) -> list[Quote]:
         if path not in self._evidence:
-            self._evidence[path] = Evidence.parse(read_text(self._head, path) or "")
+            self._evidence[path] = evidence_at(self._head, path) or Evidence(())
         evidence, quotes = self._evidence[path], []
         for first, last in runs(filter(evidence.is_citable, lines)):
             numbers = f"line {first}" if first == last else f"lines {first}–{last}"
@@ -227,7 +236,7 @@ class _Quotes:
         verdict = "doubtful" if claim.kept_by else claim.verdict
         return ClaimReport(claim.id, claim.text, page, verdict, reasons, quotes)
 
-    def coverage(self, entry: SourceEntry, plan: CheckedPlan) -> CoverageReport:
+    def coverage(self, entry: SourceEntry, plan: CheckedPlan, enough: float) -> CoverageReport:
         path = self._layout.evidence_of(entry.path)
         skipped = {n for first, last in entry.unchanged for n in range(first, last + 1)}
         numbers = (n for n in range(entry.lines[0], entry.lines[1] + 1) if n not in skipped)
@@ -235,9 +244,10 @@ class _Quotes:
         longest = sorted(runs(coverage.unused), key=lambda run: run[0] - run[1])[:_GAPS_SHOWN]
         gaps = self._of(path, tuple(n for first, last in longest for n in range(first, last + 1)))
         gaps = [replace(gap, text=clipped(gap.text, 140)) for gap in gaps]
-        return CoverageReport(
-            entry.path, coverage.lines, coverage.lines - len(coverage.unused), gaps
-        )
+        used = coverage.lines - len(coverage.unused)
+        is_much = not used or len(coverage.unused) >= _UNUSED_LINES_WORTH_A_LOOK
+        is_thin = is_much and coverage.share < enough
+        return CoverageReport(entry.path, coverage.lines, used, gaps, is_thin)
 
     def placed(self, placement: Placement) -> ClaimReport:
         report, other = self.claim(placement.source, placement.page.title, placement.claim), None

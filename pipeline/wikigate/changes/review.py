@@ -2,15 +2,13 @@
 
 import re
 import textwrap
-from functools import cache
 from urllib.parse import quote
-
-import jinja2
 
 from wikigate.changes.observations import HEADINGS
 from wikigate.changes.record import Audit
 from wikigate.changes.report import Report
-from wikigate.phrases import clipped, counted, listed
+from wikigate.phrases import clipped
+from wikigate.templating import templates
 from wikigate.wiki.markup import escape, one_line
 
 # GitHub's limit is 65,536 characters; the rest is left for wikigate's hidden marker.
@@ -70,37 +68,26 @@ class _Markdown(_Terminal):
         return f"[{self.text(text)}]({self._files_url}/{quote(path)}{anchor})"
 
 
-@cache
-def _template(name: str) -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("wikigate.changes"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"counted": counted, "listed": listed}
-    return environment.get_template(name)
+def _filled(name: str, style: _Terminal, **values: object) -> str:
+    template = templates("wikigate.changes", lstrip_blocks=True).get_template(name)
+    return re.sub(r"\n{3,}", "\n\n", template.render(values, s=style, t=style.text)).strip() + "\n"
 
 
 def _render(report: Report, style: _Terminal, most: int | None = None, full_url: str = "") -> str:
-    template = _template("reorganisation.j2" if report.record.operation else "review.j2")
-    text = template.render(r=report, s=style, t=style.text, most=most, full_url=full_url)
-    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
-
-
-def for_terminal(report: Report, width: int | None, colour: bool) -> str:
-    lines = _render(report, _Terminal(colour)).splitlines()
-    return "\n".join(_wrapped(line, width) if width else line for line in lines)
+    name = "reorganisation.j2" if report.record.operation else "review.j2"
+    return _filled(name, style, r=report, most=most, full_url=full_url)
 
 
 def _render_audit(audit: Audit, style: _Terminal, most: int | None = None) -> str:
-    values = {"audit": audit, "headings": HEADINGS, "s": style, "t": style.text, "most": most}
-    return re.sub(r"\n{3,}", "\n\n", _template("audit.j2").render(values)).strip() + "\n"
+    return _filled("audit.j2", style, audit=audit, headings=HEADINGS, most=most)
+
+
+def for_terminal(report: Report, width: int | None, colour: bool) -> str:
+    return _wrapped(_render(report, _Terminal(colour)), width)
 
 
 def audit_for_terminal(audit: Audit, width: int | None, colour: bool) -> str:
-    lines = _render_audit(audit, _Terminal(colour)).splitlines()
-    return "\n".join(_wrapped(line, width) if width else line for line in lines)
+    return _wrapped(_render_audit(audit, _Terminal(colour)), width)
 
 
 def audit_in_markdown(audit: Audit, files_url: str) -> str:
@@ -109,11 +96,14 @@ def audit_in_markdown(audit: Audit, files_url: str) -> str:
     return next(body for body in bodies if len(body.encode()) <= BODY_BYTES)
 
 
-def _wrapped(line: str, width: int) -> str:
-    indent = " " * (len(line) - len(line.lstrip(" ->")))
-    return textwrap.fill(
-        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
+def _wrapped(text: str, width: int | None) -> str:
+    lines = text.splitlines()
+    if width:
+        wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+        for at, line in enumerate(lines):
+            wrapper.subsequent_indent = " " * (len(line) - len(line.lstrip(" ->")))
+            lines[at] = wrapper.fill(line)
+    return "\n".join(lines)
 
 
 def in_markdown(report: Report, files_url: str) -> str:
