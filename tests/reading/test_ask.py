@@ -133,3 +133,11 @@ def test_a_model_that_declines_the_whole_question_is_not_overruled_by_its_asides
         sentences = [{"text": ON_TIME, "lines": []}]
         model.queued["answer"] = [{"sentences": sentences, "not_covered": [question]}]
         assert team.json("ask", question, code=code)["found"] == (code == 0)
+
+
+def test_small_words_or_a_loosely_related_heading_are_no_answer(team):
+    text = "# Depot notes\n\n## How will the depot solve these problems?\n\nThe roof is of steel.\n"
+    team.ingest_and_merge({"raw/depot.md": text}, "--model", "offline")
+    for question in ("the of", "Will the depot hide problems?"):
+        assert ask(team, question, code=1)["answer"] == NOT_FOUND
+    assert ask(team, "How will the depot solve problems?")["answer"] == "The roof is of steel. [1]"

@@ -11,10 +11,11 @@ from wikigate.reading.searching.matching import terms_in
 from wikigate.reading.searching.ranking import Ranking
 from wikigate.reading.searching.search import best_pages
 from wikigate.wiki.page import Page
-from wikigate.wiki.terms import words_of
+from wikigate.wiki.terms import SMALL_WORDS, words_of
 
 _PAGES = 6
 _ENOUGH_COVER = 0.4
+_HEADING_ALONE = 0.7
 # In a small wiki, how many pages hold a word says little about its rarity.
 _IMAGINED_PAGES = 50
 _KIND_OF_ANSWER = re.compile(
@@ -34,6 +35,8 @@ _FIGURE = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"(?<=\w )[A-Z][^\W_]+|\b\d{2,}\b")
+# It makes a name of small words, as in "What is IT?".
+_CAPITAL_WITHIN = re.compile(r"\w [A-Z]\w")
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Candidate:
 
 def candidates(wikis: Sequence[OpenWiki], question: str, embeddings: str | None) -> list[Candidate]:
     """Best first."""
+    if SMALL_WORDS.issuperset(words_of(question)) and not _CAPITAL_WITHIN.search(question):
+        return []
     core = _KIND_OF_ANSWER.sub(" ", question)
     ranking, pages = best_pages(wikis, core, _PAGES, embeddings=embeddings)
     found = []
@@ -95,7 +100,9 @@ def _weighed(
         score += len(joined[at]) / max(len(phrases), 1) / 5
         # A line that only leads in to a list or table says little itself.
         score -= statement.text.endswith((":", "：")) / 4
-        is_on_topic = names <= on_page and (not asked or bool(asked & own))
+        # A heading speaks for the sentences under it only if it is much the same question.
+        is_headed = bool(asked & own) and share(own | titled) >= _HEADING_ALONE
+        is_on_topic = names <= on_page and (not asked or bool(asked & held[at]) or is_headed)
         # One word in common is chance, unless the question has no more.
         is_on_topic &= len(near) >= min(2, len(weights))
         found.append(Candidate(statement, score, cover, is_on_topic))

@@ -17,7 +17,7 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.subjects import is_same_subject, subject_key
 from wikigate.workflows.audit.passages import Statement, passage
 
-_NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ -][A-Z][^\W\d_]+){1,3}")
+_NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ /-][A-Z][^\W\d_]+){1,3}")
 _NEAR_MATCH = 86
 _SHARED_STATEMENTS = 3
 _SHARED_PART = 0.7
@@ -62,7 +62,7 @@ def names_in(own: list[Statement]) -> dict[str, Passage]:
         for name in _NAME.findall(statement.claim.text):
             first, _, rest = name.partition(" ")
             name = name if content_words(first) else rest
-            is_phrase = all(map(is_common_word, re.split("[ -]", name)))
+            is_phrase = all(map(is_common_word, re.split("[ /-]", name)))
             if " " in name and not is_phrase and name not in found:
                 found[name] = statement.passage
     return found
