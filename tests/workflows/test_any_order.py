@@ -27,6 +27,7 @@ from tests.support.team import Team
 
 SUBJECTS = ("Alder Mill", "Birch Farm")
 TOPICS = [(subject, goods) for subject in SUBJECTS for goods in ("oats", "rye", "wool")]
+MOST_SOURCES = 4
 SAID = re.compile(r"(\w+ \w+) (stores|now stores) (\d+) sacks of (\w+)\.")
 CITED = re.compile(r"\]\(\.\./\.evidence/(\S+)\.txt#L(\d+)\)")
 DISPUTE = re.compile(r"(?m)^> \[!(?:WARNING|NOTE)\]\n(?:>.*\n)+")
@@ -103,6 +104,12 @@ class Story(RuleBasedStateMachine):
             grown.insert(chance.randint(0, len(grown)), new)
         return tuple(grown)
 
+    def source(self, chance):
+        """Most often the one last touched, so that each goes through a lot."""
+        recent = [path for path, _ in self.versions if path in self.expected.raw]
+        path = recent[-1] if chance.random() < 0.6 else chance.choice(recent)
+        return path, self.expected.raw[path]
+
     def save(self, sources, chance=None):
         """With `chance`, the story may go straight on to an ingest and a merge."""
         texts = {path: "\n\n".join(map(str, said)) or None for path, said in sources.items()}
@@ -114,6 +121,7 @@ class Story(RuleBasedStateMachine):
             if self.expected.open() and chance.random() < 0.5:
                 self.merge(chance)
 
+    @precondition(lambda story: len(story.expected.raw) < MOST_SOURCES)
     @rule(chance=chances)
     def add(self, chance):
         self.save({f"raw/s{next(self.numbers)}.txt": self.grown((), 3, chance)}, chance)
@@ -121,7 +129,7 @@ class Story(RuleBasedStateMachine):
     @precondition(has_sources)
     @rule(chance=chances)
     def correct(self, chance):
-        path, old = chance.choice(sorted(self.expected.raw.items()))
+        path, old = self.source(chance)
         kept = chance.sample(old, max(len(old) - chance.randint(0, 1), 1))
         if (new := self.grown(kept, chance.randint(0, 1), chance)) != old:
             self.save({path: new}, chance)
@@ -129,19 +137,20 @@ class Story(RuleBasedStateMachine):
     @precondition(has_sources)
     @rule(chance=chances)
     def rename(self, chance):
-        path, said = chance.choice(sorted(self.expected.raw.items()))
+        path, said = self.source(chance)
         folder = chance.choice(["raw", "raw/old"])
         self.save({path: (), f"{folder}/s{next(self.numbers)}.txt": said}, chance)
 
     @precondition(has_sources)
     @rule(chance=chances)
     def remove(self, chance):
-        self.save({chance.choice(sorted(self.expected.raw)): ()}, chance)
+        self.save({self.source(chance)[0]: ()}, chance)
 
     @precondition(lambda story: set(story.versions) - story.expected.raw.items())
     @rule(chance=chances)
     def restore_an_earlier_version(self, chance):
-        path, said = chance.choice(sorted(set(self.versions) - self.expected.raw.items()))
+        earlier = [version for version in self.versions if version not in self.expected.raw.items()]
+        path, said = chance.choice(earlier[-3:])
         self.save({path: said}, chance)
 
     # Proposing

@@ -95,7 +95,7 @@ def take_evidence(
     if new is None:
         return "Removal", move_citations(draft, old_path, None, lambda *_: ())
     if old is None or old.lines == new.lines:
-        draft.write(draft.layout.evidence_of(entry.path), new.serialize())
+        draft.write_evidence(entry.path, new)
         return "Ingest", []
     kind = "Move" if entry.moved_from else "Correction"
     return kind, move_citations(draft, old_path, new, following(old, new))

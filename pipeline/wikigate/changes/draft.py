@@ -9,6 +9,7 @@ from wikigate.changes.descriptions import RETIRED
 from wikigate.contract.model import Contract
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import Catalog, PageInfo
+from wikigate.wiki.evidence import stored_evidence
 from wikigate.wiki.frontmatter import with_field
 from wikigate.wiki.layout import name_key, relative_link, slugify
 from wikigate.wiki.listings import (
@@ -30,6 +31,7 @@ class Draft:
     def __init__(self, catalog: Catalog, contract: Contract) -> None:
         self.catalog, self.contract, self.layout = catalog, contract, catalog.layout
         self._texts: dict[str, str | None] = {}
+        self._evidence: dict[str, Evidence | None] = {}
         self._pages: dict[str, Page] = {}
         self._edited: dict[str, PageInfo] = {}
 
@@ -40,8 +42,13 @@ class Draft:
         self._texts[path] = text
 
     def evidence(self, source: str) -> Evidence | None:
-        stored = self.text(self.layout.evidence_of(source))
-        return None if stored is None else Evidence.parse(stored)
+        if source not in self._evidence:
+            self._evidence[source] = stored_evidence(self.catalog.snapshot, self.layout, source)
+        return self._evidence[source]
+
+    def write_evidence(self, source: str, evidence: Evidence | None) -> None:
+        self._evidence[source] = evidence
+        self.write(self.layout.evidence_of(source), evidence.serialize() if evidence else None)
 
     def page(self, path: str) -> Page:
         if path not in self._pages:

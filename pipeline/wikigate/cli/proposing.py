@@ -27,8 +27,8 @@ def run_ingest(options: Namespace, output: Output) -> int:
 
 
 def run_apply(options: Namespace, output: Output) -> int:
-    plan = read_plan(located(options, options.plan))
     workspace, session = connect(options)
+    plan = read_plan(located(options, options.plan), workspace.contract)
     return finish(options, output, apply_plan(workspace, plan, options.dry_run), session)
 
 

@@ -4,7 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Collection, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -52,14 +52,25 @@ def _field_name(key: object) -> str:
     return str(key).strip().lower().replace("-", "_").replace(" ", "_")
 
 
+class Mistake(NamedTuple):
+    keys: tuple[str | int, ...]
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(map(str, self.keys)) or 'top level'}: {self.problem}"
+
+
 FormT = TypeVar("FormT", bound=Form)
 
 
+def _as_yaml(text: str) -> str:
+    is_json = text.lstrip().startswith("{")
+    return _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text) if is_json else text
+
+
 def read_form(form: type[FormT], text: str, name: str, context: Any = None) -> FormT:
-    if text.lstrip().startswith("{"):
-        text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     try:
-        return form.model_validate(read_yaml(text) or {}, context=context)
+        return form.model_validate(read_yaml(_as_yaml(text)) or {}, context=context)
     except yaml.YAMLError as error:
         line, problem = yaml_mistake(error)
         near = text.split("\n")[max(line - 2, 0) : line]
@@ -67,25 +78,29 @@ def read_form(form: type[FormT], text: str, name: str, context: Any = None) -> F
         fix = next(fixes, "Check that line's indent, and quote any text that holds a colon.")
         raise UsageError(f"{name}:{line}: not valid YAML: {problem}. {fix}") from None
     except ValidationError as error:
-        root = yaml.compose(text, yaml.CBaseLoader)
-        mistakes = [
-            f"{name}:{_line_of(root, keys)}: {'.'.join(map(str, keys)) or 'top level'}: {problem}"
-            for keys, problem in explain(error)
-        ]
-        raise UsageError("\n".join(mistakes)) from None
+        raise mistakes_in(text, name, explain(error)) from None
+
+
+def saved_text(data: bytes, name: str) -> str:
+    """Of a file as a person's editor saved it."""
+    try:
+        return decode(data)
+    except RefusedError as refusal:
+        raise UsageError(f"{name}: {refusal}") from None
 
 
 def read_saved_form(form: type[FormT], data: bytes, name: str, context: Any = None) -> FormT:
-    """From a file as a person's editor saved it."""
-    try:
-        text = decode(data)
-    except RefusedError as refusal:
-        raise UsageError(f"{name}: {refusal}") from None
-    return read_form(form, text, name, context)
+    return read_form(form, saved_text(data, name), name, context)
 
 
-def explain(error: ValidationError) -> list[tuple[tuple[str | int, ...], str]]:
-    """The first few mistakes, each as its path of keys and a plain message."""
+def mistakes_in(text: str, name: str, mistakes: Sequence[Mistake]) -> UsageError:
+    """Each on a line of its own, after the name and the line that it is found at."""
+    root = yaml.compose(_as_yaml(text), yaml.CBaseLoader)
+    return UsageError("\n".join(f"{name}:{_line_of(root, one.keys)}: {one}" for one in mistakes))
+
+
+def explain(error: ValidationError) -> list[Mistake]:
+    """The first few mistakes, in plain words."""
     mistakes = []
     for detail in error.errors()[:10]:
         keys, cause = detail["loc"], detail.get("ctx", {}).get("error")
@@ -96,7 +111,7 @@ def explain(error: ValidationError) -> list[tuple[tuple[str | int, ...], str]]:
             "model_type": "should be a set of `key: value` lines",
             "tuple_type": "should be a list, such as [a, b]",
         }.get(detail["type"], str(cause or detail["msg"]))
-        mistakes.append((keys, problem))
+        mistakes.append(Mistake(keys, problem))
     return mistakes
 
 

@@ -47,7 +47,7 @@ def test_a_plan_as_people_save_it_gives_the_same_page(team, data):
     [
         ("lines: [3]", "lines: [three]", 2, "plan.yaml:8: pages.0.claims.0.lines.0"),
         ("aliases", "alias", 2, "plan.yaml:6: pages.0.alias: unknown key; did you mean aliases?"),
-        ("Entity", "Planet", 2, "Use one of Document, Entity, Concept"),
+        ("Entity", "Planet", 2, "plan.yaml:4: pages.0.type: a plan cannot write Planet pages"),
         ("raw/memo.md", "raw/absent.md", 1, "not found"),
         ("raw/memo.md", "raw/../AGENTS.md", 1, "is not under raw/"),
         ("raw/memo.md", "wiki/index.md", 1, "is not under raw/"),

@@ -3,6 +3,8 @@ import re
 import pytest
 
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, page
+from wikigate.changes.record import read_record
+from wikigate.workflows.proposing import lineage
 
 HALDEN = "wiki/entities/halden-foods.md"
 ON_TIME = "Northwind Freight must complete 98.5% of deliveries on time."
@@ -182,3 +184,37 @@ def test_an_undo_is_superseded_when_its_source_moves(wiki):
     (change,) = wiki.json("undo", "raw/agreement.md")["changes"]
     wiki.ingest_and_merge({"raw/agreement.md": None, "raw/deal.md": AGREEMENT})
     assert "superseded" in wiki.run("merge", change["branch"], code=1).err
+
+
+def test_undo_takes_back_what_was_filed_a_second_time(wiki):
+    follow(wiki, {"raw/agreement.md": AGREEMENT.replace(ON_TIME, "")})
+    again = follow(wiki, {"raw/agreement.md": AGREEMENT})
+    wiki.run("merge", wiki.json("undo", again["branch"])["changes"][0]["branch"])
+    assert "98.5%" not in wiki.read(NORTHWIND) and "90 days" in wiki.read(NORTHWIND)
+
+
+def test_undo_goes_by_the_source_as_it_is_now(wiki):
+    follow(wiki, {"raw/agreement.md": None})
+    follow(wiki, {"raw/agreement.md": AGREEMENT})
+    follow(wiki, {"raw/agreement.md": None, "raw/z.md": AGREEMENT})
+    follow(wiki, {"raw/z.md": None, "raw/a.md": AGREEMENT})
+    wiki.run("undo", "raw/a.md")
+    wiki.run("merge")
+    assert "90 days" not in wiki.read(NORTHWIND) and wiki.states() == {"raw/a.md": "rejected"}
+
+
+def test_an_open_undo_spares_what_is_filed_from_its_source_meanwhile(wiki):
+    (undo,) = wiki.json("undo", "raw/agreement.md")["changes"]
+    pages = page("Northwind Freight", (4, "Ending the agreement requires written notice."))
+    wiki.run("merge", wiki.apply("raw/agreement.md", pages)["branch"])
+    wiki.run("merge", undo["branch"])
+    assert "Ending the agreement" in wiki.read(NORTHWIND) and "90 days" not in wiki.read(NORTHWIND)
+    wiki.assert_sound()
+
+
+def test_undo_reads_only_the_records_of_its_source(wiki, monkeypatch):
+    wiki.ingest_and_merge({"raw/memo.md": MEMO})
+    read = []
+    monkeypatch.setattr(lineage, "read_record", lambda *at: read.append(at[1]) or read_record(*at))
+    wiki.run("undo", "raw/memo.md")
+    assert read and all("-memo-" in path for path in read)

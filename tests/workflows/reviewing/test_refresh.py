@@ -127,3 +127,10 @@ def test_overlapping_changes_merge_in_any_order(team, seed):
     assert len([path for path in team.pages() if "entities/" in path]) == len(subjects) + 1
     assert team.read("wiki/log.md").count("**Ingest**") == len(goods)
     team.assert_sound()
+
+
+def test_refresh_clears_the_branch_of_a_change_that_is_finished(team, second):
+    (first,) = set(team.branches()) - {second}
+    team.git("merge", "-q", first)
+    team.run("refresh")
+    assert team.branches() == [second]

@@ -42,9 +42,9 @@ def move_citations(
             page = draft.described(page, source_description(new.path))
         draft.save(page)
         withdrawn += lost
-    draft.write(draft.layout.evidence_of(source), None)
+    draft.write_evidence(source, None)
     if new:
-        draft.write(draft.layout.evidence_of(new.path), new.serialize())
+        draft.write_evidence(new.path, new)
     return withdrawn
 
 

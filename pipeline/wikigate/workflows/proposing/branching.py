@@ -1,5 +1,6 @@
 """From a record to a branch. The tree is built and gated first; the ref moves last."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,12 +12,14 @@ from wikigate.changes.report import Report, build_report
 from wikigate.contract.model import Workflow
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding, errors_in
-from wikigate.forges.git import LOCAL, Commit
+from wikigate.forges.git import LOCAL, Commit, MovedError
 from wikigate.sources.evidence import Evidence
 from wikigate.version import __version__
+from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.regressions import REGRESSION
 from wikigate.workflows.standing.workspace import Workspace
 
+progress = logging.getLogger(__name__)
 _FINDINGS_SHOWN = 10
 
 
@@ -72,4 +75,11 @@ def prepare(
 
 def open_branches(workspace: Workspace, proposals: Sequence[Proposal]) -> None:
     for proposal in proposals:
-        workspace.repository.move(LOCAL + proposal.report.branch, proposal.commit, None)
+        branch = proposal.report.branch
+        try:
+            workspace.repository.move(LOCAL + branch, proposal.commit, None)
+        except MovedError:
+            # A name stands for its work, so an open change of that name is this one.
+            if all(change.branch != branch for change in Ledger(workspace).open_changes):
+                raise
+            progress.info("Another run has opened %s meanwhile", branch)

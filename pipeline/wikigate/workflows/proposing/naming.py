@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +44,14 @@ def in_repository(workspace: Workspace, file: Path) -> str | None:
     resolved = Path(os.path.normpath(file.parent.resolve() / file.name))
     root = workspace.repository.root
     return resolved.relative_to(root).as_posix() if resolved.is_relative_to(root) else None
+
+
+def source_matcher(workspace: Workspace, wanted: str) -> Callable[[str], bool]:
+    """A source goes by its path from here, the root or its folder, or as it was named outside."""
+    inside = in_repository(workspace, Path(wanted))
+    is_outside = not workspace.layout.is_source(inside or "") and Path(wanted).is_file()
+    endings = (f"/{wanted}", *([f"/{Path(wanted).name}"] if is_outside else []))
+    return lambda source: source in (wanted, inside) or source.endswith(endings)
 
 
 def refuse_secrets(name: str, data: bytes) -> None:

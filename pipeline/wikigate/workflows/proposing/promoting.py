@@ -7,7 +7,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from wikigate.changes.filing.synthesis import synthesis_types
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan, Claim, Note
-from wikigate.changes.record import BRANCH_PREFIX
 from wikigate.checks.claims import check_label
 from wikigate.errors import RefusedError, UsageError
 from wikigate.phrases import clipped
@@ -18,10 +17,10 @@ from wikigate.reading.opening.library import OpenWiki
 from wikigate.sources.evidence import Evidence
 from wikigate.sources.files import read_source
 from wikigate.wiki.markup import one_line
-from wikigate.workflows.proposing.branching import new_record, open_branches, prepare
+from wikigate.workflows.proposing.branching import new_record
 from wikigate.workflows.proposing.preparing import entry_for
-from wikigate.workflows.proposing.result import Proposed
-from wikigate.workflows.standing.ledger import Ledger, SourceState
+from wikigate.workflows.proposing.result import Proposed, already_open, propose
+from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.workspace import Workspace
 
 _LONGEST_TITLE = 120
@@ -64,7 +63,7 @@ def promote(
     ids = [claim.id for claims in filed.claims.values() for claim in claims]
     name = ledger.unused_name(f"{title.replace('/', ' ')}.md", *ids)
     if any(change.record.name == name for change in ledger.open_changes):
-        return Proposed(skipped=[SourceState(title, "", "open", BRANCH_PREFIX + name)])
+        return already_open(title, name)
     entries = tuple(
         entry_for(
             filed.evidence[source],
@@ -78,10 +77,7 @@ def promote(
     )
     model = clipped(one_line(answer.model), 100)
     record = new_record(workspace, "promote", name, sources=entries, model=model)
-    proposal = prepare(workspace, record, filed.evidence, {})
-    if not dry_run:
-        open_branches(workspace, [proposal])
-    return Proposed(changes=[proposal.report])
+    return propose(workspace, record, dry_run, filed.evidence)
 
 
 class _Filed:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pygit2
 
-from wikigate.changes.record import BRANCH_PREFIX
 from wikigate.changes.reorganising.migrating import renamed_types
 from wikigate.changes.reorganising.operation import Reorganisation
 from wikigate.contract.model import CONTRACT_PATH, Contract
@@ -14,10 +13,10 @@ from wikigate.errors import RefusedError, UsageError
 from wikigate.sources.secrets import redact
 from wikigate.wiki.layout import name_key
 from wikigate.wiki.markup import one_line
-from wikigate.workflows.proposing.branching import new_record, open_branches, prepare
+from wikigate.workflows.proposing.branching import new_record
 from wikigate.workflows.proposing.naming import in_repository
-from wikigate.workflows.proposing.result import Proposed
-from wikigate.workflows.standing.ledger import Ledger, SourceState
+from wikigate.workflows.proposing.result import Proposed, already_open, propose
+from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.workspace import Workspace, contract_in
 
 
@@ -27,14 +26,10 @@ def reorganise(
     ledger, stem = Ledger(workspace), operation.page.rpartition("/")[2] or "pages"
     name = ledger.unused_name(f"{operation.action}-{stem}", operation.model_dump_json())
     if any(change.record.name == name for change in ledger.open_changes):
-        state = SourceState(operation.page or "The migration", "", "open", BRANCH_PREFIX + name)
-        return Proposed(skipped=[state])
+        return already_open(operation.page or "The migration", name)
     notes = (f"Reason: {redact(one_line(reason))}",) if reason.strip() else ()
     record = new_record(workspace, "page", name, operation=operation, notes=notes)
-    proposal = prepare(workspace, record, {}, {})
-    if not dry_run:
-        open_branches(workspace, [proposal])
-    return Proposed(changes=[proposal.report])
+    return propose(workspace, record, dry_run)
 
 
 def find_page(workspace: Workspace, name: str) -> str:

@@ -1,22 +1,23 @@
 """Finding a change, and merging or rejecting it with no forge at all."""
 
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import Literal
 
 from wikigate.changes.record import BRANCH_PREFIX, Decision, Record
 from wikigate.changes.report import Report
 from wikigate.errors import RefusedError
-from wikigate.forges.git import LOCAL, WORKER
+from wikigate.forges.git import LOCAL, WORKER, MovedError
 from wikigate.forges.state import Event
 from wikigate.forges.worktree import advance
 from wikigate.planning.choice import Models
 from wikigate.wiki.layout import slugify
 from wikigate.workflows.proposing.branching import now, require_passed
-from wikigate.workflows.proposing.naming import in_repository
+from wikigate.workflows.proposing.naming import source_matcher
 from wikigate.workflows.reviewing.rebuilding import Rebuild
 from wikigate.workflows.standing.branches import Change
-from wikigate.workflows.standing.ledger import Ledger, spans_of
+from wikigate.workflows.standing.ledger import Ledger
+from wikigate.workflows.standing.spans import spans_of
 from wikigate.workflows.standing.workspace import Workspace
 
 
@@ -47,16 +48,7 @@ def _is_meant(ledger: Ledger, change: Change, wanted: str) -> bool:
         change.record.id,
     ):
         return True
-    return any(is_source_meant(ledger.workspace, path, wanted) for path in change.record.subjects)
-
-
-def is_source_meant(workspace: Workspace, source: str, wanted: str) -> bool:
-    """By its path from here, the root or the sources folder, or as it was named outside."""
-    inside = in_repository(workspace, Path(wanted))
-    if source in (wanted, inside) or source.endswith(f"/{wanted}"):
-        return True
-    is_outside = not workspace.layout.is_source(inside or "") and Path(wanted).is_file()
-    return is_outside and source.endswith(f"/{Path(wanted).name}")
+    return any(map(source_matcher(ledger.workspace, wanted), change.record.subjects))
 
 
 def with_decision(
@@ -89,8 +81,8 @@ def merge(
     tree, parents = repository.snapshot(proposal.commit), [workspace.base, proposal.commit]
     merged = repository.commit(tree, parents, f"Merge {change.branch}", person)
     advance(repository, workspace.branch, merged, workspace.base)
-    delete_branch(workspace, change)
     workspace.reload()
+    _delete_branch(workspace, change.branch)
     return proposal.report
 
 
@@ -100,21 +92,26 @@ def reject(workspace: Workspace, change: Change, person: str, reason: str) -> No
         kind="rejected", change=record.name, sources=spans_of(record), by=person, reason=reason
     )
     workspace.state.add(event)
-    if not _holds_reviewers_work(workspace, change):
-        delete_branch(workspace, change)
+    _delete_branch(workspace, change.branch)
 
 
 def close_superseded(workspace: Workspace, change: Change, reason: str) -> None:
     workspace.state.add(Event(kind="superseded", change=change.record.name, reason=reason))
-    if not _holds_reviewers_work(workspace, change):
-        delete_branch(workspace, change)
+    _delete_branch(workspace, change.branch)
 
 
-def _holds_reviewers_work(workspace: Workspace, change: Change) -> bool:
-    return bool(workspace.repository.last_person(change.tip, workspace.base))
+def clear_finished(ledger: Ledger) -> None:
+    """Deletes the branches that a run left behind when it was stopped just after its decision."""
+    for name in (
+        ledger.closed_names & ledger.workspace.repository.tips(LOCAL + BRANCH_PREFIX).keys()
+    ):
+        _delete_branch(ledger.workspace, BRANCH_PREFIX + name)
 
 
-def delete_branch(workspace: Workspace, change: Change) -> None:
-    """The local copy, unless someone is standing on it."""
-    if change.local and not workspace.repository.checkout_of(change.branch):
-        workspace.repository.move(LOCAL + change.branch, None, change.local)
+def _delete_branch(workspace: Workspace, branch: str) -> None:
+    """The local copy, unless someone stands on it, or it holds a person's unmerged commit."""
+    repository = workspace.repository
+    tip = repository.tip(LOCAL + branch)
+    if tip and not (repository.checkout_of(branch) or repository.last_person(tip, workspace.base)):
+        with suppress(MovedError):
+            repository.move(LOCAL + branch, None, tip)

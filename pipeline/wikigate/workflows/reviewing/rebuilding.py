@@ -14,10 +14,12 @@ from wikigate.planning.choice import Models
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
 from wikigate.workflows.proposing.branching import Proposal, require_passed
+from wikigate.workflows.proposing.undoings import undoings_of
 from wikigate.workflows.reviewing.comparing import compared_again
 from wikigate.workflows.reviewing.readback import EditedPage, read_back
 from wikigate.workflows.reviewing.textmerge import merge_lines, merge_words
 from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.ledger import Ledger
 from wikigate.workflows.standing.workspace import Workspace, contract_in
 
 
@@ -87,7 +89,18 @@ class Rebuild:
         restored = {claim.id for *_, claim in record.claims() if claim.is_written} & unwritten
         if self._change.fork == self._workspace.base and not restored:
             return record
+        if record.undoes:
+            return self._undone_afresh(record)
         return compared_again(self._workspace, self._fork, record, self.evidence, models, restored)
+
+    def _undone_afresh(self, record: Record) -> Record:
+        """What has been filed from the same source meanwhile is spared."""
+        ledger = Ledger(self._workspace)
+        path = f"{self._layout.records_folder}/{record.undoes[0].record}.yaml"
+        undoes = undoings_of(ledger, path) if path in ledger.history.merged else ()
+        if not undoes:
+            raise RefusedError(f"{record.branch} has nothing left to undo. Reject it.")
+        return record.model_copy(update={"undoes": undoes})
 
     def on_base(
         self, record: Record, models: Callable[[], Models] | None, message: str, author: str

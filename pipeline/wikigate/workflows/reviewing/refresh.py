@@ -12,7 +12,7 @@ from wikigate.errors import RefusedError
 from wikigate.forges.git import LOCAL, WORKER, Commit
 from wikigate.planning.choice import Models
 from wikigate.wiki.snapshot import GitSnapshot
-from wikigate.workflows.reviewing.deciding import close_superseded
+from wikigate.workflows.reviewing.deciding import clear_finished, close_superseded
 from wikigate.workflows.reviewing.rebuilding import Rebuild
 from wikigate.workflows.standing.branches import Change
 from wikigate.workflows.standing.ledger import Ledger
@@ -30,6 +30,7 @@ class Refreshed:
 
 def refresh(workspace: Workspace, models: Callable[[], Models]) -> list[Refreshed]:
     ledger, results = Ledger(workspace), []
+    clear_finished(ledger)
     for change, reason in ledger.superseded:
         close_superseded(workspace, change, reason)
         results.append(Refreshed(change.branch, "superseded", reason))
@@ -49,11 +50,11 @@ def refresh_one(workspace: Workspace, change: Change, models: Callable[[], Model
     try:
         rebuild = Rebuild(workspace, change)
         proposal = rebuild.on_base(rebuild.record, models, "Refresh", WORKER)
+        if merges_to_the_same(workspace, change, proposal.commit):
+            return Refreshed(change.branch, "current")
+        repository.move(LOCAL + change.branch, proposal.commit, change.local)
     except RefusedError as refusal:
         return Refreshed(change.branch, "left alone", str(refusal))
-    if merges_to_the_same(workspace, change, proposal.commit):
-        return Refreshed(change.branch, "current")
-    repository.move(LOCAL + change.branch, proposal.commit, change.local)
     return Refreshed(change.branch, "refreshed")
 
 
