@@ -42,11 +42,12 @@ def misattributions(page: Page) -> Iterator[Problem]:
         str(entry.get("id")).casefold(): layout.resolve(page.path, str(entry.get("resource")))
         for entry in page.sources
     }
+    evidence = {cited.evidence for claim in page.claims for cited in claim.citations}
+    origins = {path: layout.source_of(path) for path in evidence if layout.is_evidence(path)}
     for claim in page.claims:
         named = [sources.get(label.casefold()) or "" for label in FOOTNOTE.findall(claim.marks)]
         for cited in claim.citations if named and all(map(layout.is_source, named)) else ():
-            source = layout.source_of(cited.evidence)
-            if layout.is_evidence(cited.evidence) and source not in named:
+            if (source := origins.get(cited.evidence)) and source not in named:
                 message = f"the footnote names {named[0]}, and the evidence is from {source}."
                 yield "wrong-source", claim.row, f"{message} Correct one of them."
 
@@ -89,7 +90,7 @@ def doubt_about(claim: PageClaim, citations: Sequence[Citation], wiki: Context) 
     from wikigate.checks.claims import check_claim
 
     reasons: tuple[str, ...] = ()
-    quotes, lifted_by, holds = [], [], False
+    tried, holds = [], False
     for cited in citations:
         evidence, lines = wiki.evidence(cited.evidence), cited.lines
         if evidence is None or not all(map(evidence.is_citable, lines)):
@@ -99,12 +100,12 @@ def doubt_about(claim: PageClaim, citations: Sequence[Citation], wiki: Context) 
         if not holds:
             check = check_claim(claim.text, evidence.lines, lines)
             reasons, holds = reasons or check.reasons, check.status != "unsupported"
-            quotes += [evidence.lines[number - 1] for number in lines]
-            lifted_by.append((claim.id, quote_hash(evidence, lines)))
+            tried.append((evidence, lines))
     if not holds and len(citations) > 1:
+        quotes = [evidence.lines[number - 1] for evidence, lines in tried for number in lines]
         holds = check_claim(claim.text, quotes, range(1, len(quotes) + 1)).status != "unsupported"
     if holds:
         return None
     why = " ".join(reason.rstrip(".") + "." for reason in reasons)
     message = f"{shown(claim.text)}: {why} Correct the claim or remove it."
-    return ("claim-mismatch", claim.row, message), lifted_by
+    return ("claim-mismatch", claim.row, message), [(claim.id, quote_hash(*one)) for one in tried]

@@ -7,9 +7,8 @@ from typing import Any, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from wikigate.changes.plan import Texts
-from wikigate.contract.forms import Form, read_form
+from wikigate.contract.forms import Form, read_saved_form
 from wikigate.reading.searching.ranking import Ranking
-from wikigate.sources.decoding import decode
 from wikigate.wiki.catalog import Catalog
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.page import Page
@@ -48,7 +47,7 @@ class Result:
 
 
 def read_question_set(data: bytes, name: str = QUESTIONS_PATH) -> QuestionSet:
-    return read_form(QuestionSet, decode(data), name)
+    return read_saved_form(QuestionSet, data, name)
 
 
 def evaluate(questions: QuestionSet, wiki: Catalog, before: Catalog | None) -> list[Result]:

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import fsum, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wikigate.reading.searching.matching import terms_in_spaced
 from wikigate.wiki.catalog import Catalog, Part
@@ -14,7 +14,7 @@ from wikigate.wiki.subjects import subject_key
 from wikigate.wiki.terms import phrases_of, telling_words
 
 _WORDS_TABLE = {"pages": "words", "passages": "passage_words"}
-_HAVING = "IN (SELECT page FROM keys WHERE key IN (SELECT value FROM json_each(?)))"
+_PAGES_WITH_KEYS = "(SELECT page FROM keys WHERE key IN (SELECT value FROM json_each(?)))"
 # The weights of names, body, and description with tags.
 _COLUMNS = "3, 1, 1"
 _PHRASE_WEIGHT = 0.4
@@ -24,6 +24,8 @@ _RARITY_POWER = 1.2
 _PRESENCE = 0.3
 # The most that BM25 gives a term for occurring often.
 _SATURATION = 2.2
+_COMMON_SHARE = 1 / 3
+_FEW_PAGES = 300
 _MOST_TERMS = 140
 _MOST_PHRASES = 40
 _LONG_QUERY = 4
@@ -73,35 +75,52 @@ class Ranking:
     ) -> list[Ranked]:
         """A page must have one key of each group in `keys`."""
         size, counts = self._counts[catalog]
-        # FTS5 gives no weight to a word that half the pages hold, so its own rarity is divided out.
-        factors = {
-            f'"{term}"': (weight / self._ceiling, _fts5_rarity(size, counts[term]))
-            for term, weight in self.weights.items()
-            if counts[term]
-        }
-        is_pages = self._part == "pages"
-        condition, values = allowed(keys) if is_pages else ("1", [])
-        sql = f"""
-            WITH terms (term, weight, rarity) AS MATERIALIZED (
-                SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]')
-                FROM json_each(?)),
-            found AS MATERIALIZED (
-                SELECT {self._table}.rowid AS id,
-                       weight * ({_PRESENCE} - bm25({self._table}, {_COLUMNS}) / rarity) AS score
-                FROM terms CROSS JOIN {self._table}(term))
-            SELECT id, score, id {_HAVING} AS is_named, path {"" if is_pages else ", first, last"}
-            FROM (SELECT id, sum(score) AS score FROM found GROUP BY id)
-            CROSS JOIN {self._part} USING (id)
-            WHERE {condition} ORDER BY is_named DESC, score DESC, path LIMIT ?"""
-        names = json.dumps(self._names if is_pages else [])
-        parameters = [json.dumps(factors), names, *values, max(limit, _READ_CLOSELY)]
-        rows = catalog.rows(sql, parameters, self._part)
+        wanted, held = max(limit, _READ_CLOSELY), [term for term in self.weights if counts[term]]
+        # Scoring a word that most pages hold takes long, and alone it lifts no page this high.
+        common = {term for term in held if counts[term] > max(_COMMON_SHARE * size, _FEW_PAGES)}
+        floor = (_SATURATION + _PRESENCE) * fsum(self.weights[term] for term in common)
+        rows = self._scored(catalog, wanted, keys, common)
+        if common and (len(rows) < wanted or rows[-1][1] * self._ceiling <= floor):
+            rows = self._scored(catalog, wanted, keys, set())
         together = self._together(catalog, [row[0] for row in rows[:_READ_CLOSELY]])
         ranked = [
             Ranked((is_named + score + together[row]) / (1 + is_named), path, tuple(lines))
             for row, score, is_named, path, *lines in rows
         ]
         return sorted(ranked, key=lambda one: -one.score)[:limit]
+
+    def _scored(
+        self, catalog: Catalog, limit: int, keys: Sequence[Sequence[str]], common: set[str]
+    ) -> list[Any]:
+        """The best rows, of those that are named so or hold some term that is not `common`."""
+        size, counts = self._counts[catalog]
+        # FTS5 gives no weight to a word that half the pages hold, so its own rarity is divided out.
+        factors = {
+            f'"{term}"': (weight / self._ceiling, _fts5_rarity(size, counts[term]), term in common)
+            for term, weight in self.weights.items()
+            if counts[term]
+        }
+        is_pages, table = self._part == "pages", self._table
+        condition, values = allowed(keys) if is_pages else ("1", [])
+        matches = f"""SELECT {table}.rowid AS id,
+                             weight * ({_PRESENCE} - bm25({table}, {_COLUMNS}) / rarity) AS score
+                      FROM terms CROSS JOIN {table}(term)"""
+        sql = f"""
+            WITH terms (term, weight, rarity, is_common) AS MATERIALIZED (
+                SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]'),
+                       json_extract(value, '$[2]')
+                FROM json_each(?)),
+            named AS MATERIALIZED {_PAGES_WITH_KEYS},
+            telling AS MATERIALIZED ({matches} WHERE NOT is_common),
+            rest AS MATERIALIZED ({matches} WHERE is_common
+                AND +{table}.rowid IN (SELECT id FROM telling UNION ALL SELECT page FROM named))
+            SELECT id, score, id IN named AS is_named, path {"" if is_pages else ", first, last"}
+            FROM (SELECT id, sum(score) AS score
+                  FROM (SELECT * FROM telling UNION ALL SELECT * FROM rest) GROUP BY id)
+            CROSS JOIN {self._part} USING (id)
+            WHERE {condition} ORDER BY is_named DESC, score DESC, path LIMIT ?"""
+        names = json.dumps(self._names if is_pages else [])
+        return catalog.rows(sql, [json.dumps(factors), names, *values, limit], self._part)
 
     def _together(self, catalog: Catalog, rows: list[int]) -> defaultdict[int, float]:
         """For a long query, the weight of its words that one sentence holds at most."""
@@ -124,7 +143,7 @@ class Ranking:
 
 def allowed(keys: Sequence[Sequence[str]]) -> tuple[str, list[str]]:
     """The SQL condition on a page's `id`, and its parameters."""
-    condition = " AND ".join([f"id NOT {_HAVING}", *(f"id {_HAVING}" for _ in keys)])
+    condition = f"id NOT IN {_PAGES_WITH_KEYS}" + f" AND id IN {_PAGES_WITH_KEYS}" * len(keys)
     return condition, [json.dumps(list(group)) for group in ([DEPRECATED], *keys)]
 
 
