@@ -7,6 +7,7 @@ the log all arrive in the last commit, to keep the building quick.
 
 import json
 import random
+import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
@@ -149,14 +150,15 @@ def _listings(sources: list[_Source], names: list[str]) -> Iterator[tuple[str, s
     yield "wiki/log.md", "# Log\n" + "".join(f"\n## {day}\n\n{text}" for day, text in days.items())
 
 
-def _questions(sources: list[_Source]) -> tuple[str, str]:
+def question_set(root: Path) -> str:
+    """Questions that each expect one page of a grown wiki, in the words of its first claim."""
+    pages = sorted((root / "wiki/entities").glob("??????.md"))
     asked = [
-        {"question": f"Who sent {claims[0][1].split(' of ')[1][:-3]}?", "pages": subject}
-        for source in sources
-        for subject, claims in source.claims.items()
+        {"question": f"Who sent {goods[1]}?", "pages": page.stem.title()}
+        for page in random.Random(0).sample(pages, min(QUESTIONS, len(pages)))
+        if (goods := re.search(r"crates of (.*) to", page.read_text(encoding="utf-8")))
     ]
-    chosen = random.Random(0).sample(asked, min(QUESTIONS, len(asked)))
-    return "schema/questions.yaml", json.dumps({"questions": chosen})
+    return json.dumps({"questions": asked})
 
 
 def _commit(files: Iterator[tuple[str, str]], when: datetime, parent: str = "") -> bytes:
@@ -182,7 +184,7 @@ def grow(root: Path, pages: int, records: int) -> Team:
             parent = "from refs/heads/main^0\n" if source is sources[0] else ""
             stream.write(_commit(source.files(reader), source.when, parent))
         written = [page for source in sources for page in source.pages()]
-        written += [*_listings(sources, names), _questions(sources)]
+        written += _listings(sources, names)
         stream.write(_commit(iter(written), sources[-1].when))
     assert importer.returncode == 0
     team.git("reset", "-q", "--hard")

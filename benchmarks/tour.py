@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.cost import SOURCE
-from benchmarks.grown import Vocabulary
+from benchmarks.grown import Vocabulary, question_set
 from benchmarks.stopwatch import Spent, timed
 from tests.support.forge import FakeGitHub
 from tests.support.team import Team, page
@@ -92,6 +92,9 @@ def changing(tour: Tour) -> None:
     review = tour.proposed("ingest")
     tour.run("review", review["branch"])
     tour.run("check", "main", review["branch"])
+    team.commit({"schema/questions.yaml": question_set(team.root)})
+    tour.run("check, with questions", "main", review["branch"])
+    team.git("reset", "-q", "--hard", "HEAD^")
     tour.run("drop", review["branch"], review["pages"][-1]["claims"][0]["id"])
     tour.run("merge", memo["branch"])
     assert review["branch"] in tour.run("refresh")
@@ -108,6 +111,7 @@ def reading(tour: Tour) -> None:
     assert "Bergen" in tour.run("ask", QUESTION, "--model", "offline")
     tour.step("Python: search", "-c", _PYTHON, tour.team.root, QUESTION)
     tour.step("MCP: start, search", "-c", _MCP, tour.team.root, QUESTION)
+    tour.team.commit({"schema/questions.yaml": question_set(tour.team.root)})
     tour.run("eval")
 
 
