@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from wikigate.errors import RefusedError
 from wikigate.sources.document import Document
 from wikigate.sources.evidence import Evidence, blob_id
+from wikigate.sources.guards import limits
 from wikigate.sources.guards.refusals import refuse_unreadable
 from wikigate.sources.registry import format_of, release_of, suffix_of
-
-# Markup and JSON can take a hundred times their size in memory.
-_LARGE_TEXT = 1_500_000
 
 
 def reader_for(path: str) -> str:
@@ -20,10 +18,11 @@ def reader_for(path: str) -> str:
 def extract(path: str, data: bytes) -> Evidence:
     try:
         refuse_unreadable(path, data)
-        if format_of(path).is_text and len(data) > _LARGE_TEXT:
+        if len(data) >= format_of(path).confined_from:
             from wikigate.sources.guards.confinement import confined
 
-            (evidence,) = confined(_extracted, path, data)
+            memory = limits.MEMORY_BYTES if format_of(path).is_text else limits.OFFICE_MEMORY_BYTES
+            (evidence,) = confined(_extracted, path, data, memory=memory)
         else:
             (evidence,) = _extracted(path, data)
     except RefusedError as error:

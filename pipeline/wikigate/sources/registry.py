@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from wikigate.sources.document import Document
 
 # Raise this with any change to this package that alters the evidence of some file.
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,9 @@ class Format:
     suffixes: str
     libraries: tuple[str, ...]
     is_text: bool = True
+    # The size from which it is read in a process of its own. Markup and JSON can take a hundred
+    # times their size in memory, and a zipped file any amount.
+    confined_from: float = 1_500_000
 
     @property
     def name(self) -> str:
@@ -35,12 +38,15 @@ class Format:
         return read
 
 
-_HTML = ("chardet", "selectolax")
+# A PDF is confined page by page, and the OCR models need more memory than any cap.
+_NEVER = float("inf")
+_HTML = ("chardet", "selectolax", "tinycss2")
 _MARKDOWN = (*_HTML, "pyromark")
-TEXT = Format("plain.text", "txt text rst adoc asciidoc org tex", ("chardet",))
+TEXT = Format("plain.text", "txt text adoc asciidoc org tex", ("chardet",))
 FORMATS = (
     TEXT,
     Format("web.markdown", "md markdown mdown mkd mdx qmd rmd", _MARKDOWN),
+    Format("restructured", "rst", ("chardet", "docutils"), confined_from=0),
     Format("web.html", "html htm xhtml", _HTML),
     Format("plain.delimited", "csv tsv tab psv", ("chardet",)),
     Format("plain.json", "json jsonl ndjson", ("chardet",)),
@@ -53,16 +59,16 @@ FORMATS = (
         "properties ps1 py r rb rs scala sh sql swift tf toml ts tsx xml yaml yml",
         ("chardet",),
     ),
-    Format("pdf", "pdf", ("pypdfium2",), is_text=False),
-    Format("office.docx", "docx docm dotx", ("markitdown",), is_text=False),
-    Format("office.pptx", "pptx pptm ppsx", (), is_text=False),
-    Format("office.xlsx", "xlsx xlsm xltx", (), is_text=False),
-    Format("office.xls", "xls", ("xlrd",), is_text=False),
-    Format("office.opendocument", "odt ods odp", (), is_text=False),
+    Format("pdf", "pdf", ("pypdfium2",), is_text=False, confined_from=_NEVER),
+    Format("office.docx", "docx docm dotx", ("markitdown",), is_text=False, confined_from=0),
+    Format("office.pptx", "pptx pptm ppsx", (), is_text=False, confined_from=0),
+    Format("office.xlsx", "xlsx xlsm xltx", (), is_text=False, confined_from=0),
+    Format("office.xls", "xls", ("xlrd",), is_text=False, confined_from=0),
+    Format("office.opendocument", "odt ods odp", (), is_text=False, confined_from=0),
     Format("office.rtf", "rtf", (), is_text=False),
-    Format("web.epub", "epub", _HTML, is_text=False),
-    Format("messages.outlook", "msg", ("markitdown",), is_text=False),
-    Format("image", "png jpg jpeg tif tiff bmp webp gif", (), is_text=False),
+    Format("web.epub", "epub", _HTML, is_text=False, confined_from=0),
+    Format("messages.outlook", "msg", ("markitdown",), is_text=False, confined_from=0),
+    Format("image", "png jpg jpeg tif tiff bmp webp gif", (), is_text=False, confined_from=_NEVER),
 )
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes.split()}
 

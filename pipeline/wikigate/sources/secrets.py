@@ -3,7 +3,7 @@
 import re
 
 _BODY = "[A-Za-z0-9_-]"
-# Kind: (literal prefixes, the rest). A literal start lets the regex engine skip through long text.
+# Kind: (literal prefixes, the rest).
 _TOKENS = {
     "Anthropic API key": (("sk-ant-",), _BODY + "{20,}"),
     "OpenAI API key": (
@@ -25,28 +25,27 @@ _TOKENS = {
     "Azure storage key": (("AccountKey=",), "[A-Za-z0-9+/]{86}=="),
     "JSON Web Token": (("eyJ",), rf"{_BODY}{{10,500}}+\.eyJ{_BODY}{{10,}}+\.{_BODY}{{16,}}"),
 }
+# Kind, literal start and pattern. Most texts hold no such start, so nothing is compiled for them.
 _PATTERNS = [
-    (kind, re.compile(rf"{start}(?<![A-Za-z0-9]{start}){rest}", re.ASCII))
+    (kind, start, rf"(?a){re.escape(start)}(?<![A-Za-z0-9]{re.escape(start)}){rest}")
     for kind, (prefixes, rest) in _TOKENS.items()
-    for start in map(re.escape, prefixes)
+    for start in prefixes
 ]
 _PATTERNS += [
     (
         "AWS secret key",
-        re.compile(rf"""{name}["']?\s{{0,9}}[:=]\s{{0,9}}["']?(?P<secret>[A-Za-z0-9+/]{{40}})"""),
+        name,
+        rf"""{name}["']?\s{{0,9}}[:=]\s{{0,9}}["']?(?P<secret>[A-Za-z0-9+/]{{40}})""",
     )
     for name in ("secret_access_key", "SECRET_ACCESS_KEY", "SecretAccessKey")
 ]
 # To its END line where there is one; a cut-off key runs to the end of its base64 lines.
-_PRIVATE_KEY = re.compile(
-    r"""BEGIN[ ][A-Z0-9 ]{0,24}PRIVATE[ ]KEY(?:[ ]BLOCK)?
+_PRIVATE_KEY = r"""(?sx)BEGIN[ ][A-Z0-9 ]{0,24}PRIVATE[ ]KEY(?:[ ]BLOCK)?
     (?: (?=(?:(?!BEGIN[ ]|END[ ]).){0,300}?[A-Za-z0-9+/]{16})
         (?=[-–—]{0,5}+[^A-Za-z0-9]{0,40}+(?:[\w+/]{16}|Proc-Type|Version|Comment|r\\n))
         (?:(?!BEGIN[ ]).){1,20000}?END[ ][A-Z0-9 ]{0,24}PRIVATE[ ]KEY(?:[ ]BLOCK)?[-–—]{0,5}
-      | [-–—]{1,5}(?:(?:[\s\0>]|\\[rn])*+[A-Za-z0-9+/=]{16,}+)++ )""",
-    re.DOTALL | re.VERBOSE,
-)
-_PATTERNS.insert(0, ("private key", _PRIVATE_KEY))
+      | [-–—]{1,5}(?:(?:[\s\0>]|\\[rn])*+[A-Za-z0-9+/=]{16,}+)++ )"""
+_PATTERNS.insert(0, ("private key", "BEGIN ", _PRIVATE_KEY))
 _PREFIXES = tuple(prefix for prefixes, _ in _TOKENS.values() for prefix in prefixes)
 
 
@@ -60,17 +59,17 @@ def find_secrets(text: str) -> list[str]:
     return sorted(
         {
             kind
-            for kind, pattern in _PATTERNS
-            if not all(map(_is_placeholder, pattern.finditer(text)))
+            for kind, start, pattern in _PATTERNS
+            if start in text and not all(map(_is_placeholder, re.finditer(pattern, text)))
         }
     )
 
 
 def redact(text: str) -> str:
     """NUL characters survive, so that texts joined by them can be redacted as one and split."""
-    for kind, pattern in _PATTERNS:
+    for kind, start, pattern in _PATTERNS:
         pieces, done = [], 0
-        for match in pattern.finditer(text):
+        for match in re.finditer(pattern, text) if start in text else ():
             if not _is_placeholder(match):
                 before = text[done : match.start(match.lastgroup or 0)]
                 pieces += [

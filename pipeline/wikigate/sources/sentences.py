@@ -44,7 +44,10 @@ _STARTERS = _words(
 )
 _GERMAN_MONTH = re.compile(r"Januar\b|Februar\b|März|Mai\b|Ju[nl]i\b|Oktober|Dezember|Jahrhundert")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
-_ENUMERATOR = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,5})")
+_ENUMERATOR = re.compile(
+    r"(?:\(|(?:Appendix|Article|Chapter|Example|Figure|Part|Section|Step|Table) )?"
+    r"(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,5})"
+)
 _ORDINAL_AFTER = re.compile(r"\b(?:[Aa]m|[Ii]m|[Vv]om|[Zz]um|[Dd]e[mnr]|bis) \d{1,2}$")
 
 

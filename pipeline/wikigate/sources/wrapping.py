@@ -17,7 +17,7 @@ _ENDED = re.compile(r"[.!?…。！？][\"'”’»)」』）]*(?:\[\w+\]|[⁰¹
 _DANGLING = re.compile(
     r"(?:,|\w-|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|is|are|was|were|that|than|The))$"
 )
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_UNSPACED = f"[{UNSPACED}]"
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 _COMPOUND_STARTS = re.compile(
     "all|cross|e|end|fifty|first|five|forty|four|full|half|high|ill|long|low|non|one|open|real|"
@@ -39,7 +39,7 @@ def dangles(line: str) -> bool:
 
 
 def is_unspaced(character: str) -> bool:
-    return bool(_UNSPACED.match(character))
+    return not character.isascii() and bool(re.match(_UNSPACED, character))
 
 
 def vocabulary_of(lines: Iterable[str]) -> set[str]:

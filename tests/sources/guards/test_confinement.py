@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from tests.support.sources import evidence_of, lines_of, pdf, text_at
+from tests.support.sources import docx, evidence_of, lines_of, pdf, text_at
 from wikigate.errors import RefusedError
 from wikigate.sources.guards import limits
 from wikigate.sources.guards.confinement import confined
@@ -47,6 +47,15 @@ def test_large_text_is_read_under_the_memory_limit(monkeypatch):
     assert lines_of("a.json", '{"a": 1}' + " " * 2_000_000) == ["a: 1"]
     with pytest.raises(RefusedError, match="bytes of memory"):
         evidence_of("a.json", "[[[]]]" * 600_000)
+
+
+@on_linux
+def test_a_small_zipped_file_that_unpacks_past_the_memory_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "OFFICE_MEMORY_BYTES", 80_000_000)
+    paragraph = "<w:p><w:r><w:t>Shown.</w:t></w:r></w:p>"
+    assert lines_of("a.docx", docx(paragraph)) == ["Shown."]
+    with pytest.raises(RefusedError, match="80,000,000 bytes of memory"):
+        evidence_of("a.docx", docx(paragraph + '<w:p a="1" b="2"/>' * 500_000))
 
 
 @on_linux

@@ -3,7 +3,7 @@ import pytest
 from tests.support.sources import DATA, docx, evidence_of, pdf, xlsx, zipped
 from wikigate.errors import RefusedError
 from wikigate.sources.files import is_litter, read_source
-from wikigate.sources.guards import limits
+from wikigate.sources.guards import confinement, limits
 from wikigate.sources.guards.refusals import OLE
 
 REFUSALS = [
@@ -25,6 +25,11 @@ REFUSALS = [
     ("a.csv", 'a,b\n1,"open\n2,x\n3,y\n', "opened on line 2"),
     ("a.csv", 'a,b\n5" pipe,x\n1,"open\n2,x', "opened on line 3"),
     ("a.html", "<div>" * 3000, "levels of nested markup"),
+    (
+        "a.html",
+        f"<table><tr><th>a<th colspan=999>{'x' * 70_000}<tr><td>1",
+        "characters of evidence",
+    ),
     ("a.html", "<b>x" * 3000, "nested too deeply"),
 ]
 
@@ -58,6 +63,8 @@ def test_limits_are_enforced_and_documented(limit, name, monkeypatch):
     real = getattr(limits, limit)
     assert f"{real.maximum:,}" in (DATA.parents[2] / "docs/sources.md").read_text("utf-8")
     monkeypatch.setattr(limits, limit, limits.Limit(2, real.unit))
+    # In this process, which alone knows the lowered limit.
+    monkeypatch.setattr(confinement, "confined", lambda work, *arguments, **_: work(*arguments))
     with pytest.raises(RefusedError, match=f"over the limit of 2 {real.unit}. Split"):
         evidence_of(f"exports/{name}")
 

@@ -64,6 +64,26 @@ CASES = {
         "<div style='background:#003'><p class=c>On dark</p></div><nav>Home</nav>",
         ["Shown", "On dark"],
     ),
+    "colours.html": (
+        "<style>.a::after{content:'}'} .b{display:none!important}</style><p>Shown"
+        "<i class=b style='display:inline'>no</i><i style='color:snow'>no</i>"
+        "<i style='color:hsl(0 0% 100%)'>no</i><i style='display:/**/none'>no</i>"
+        "<p style='color:white;background:navy'>On navy",
+        ["Shown", "On navy"],
+    ),
+    "docbook.html": (
+        "<div class=navheader>Prev</div><p>Chapter 2. Leaders<div class=navfooter>Next</div>",
+        ["Chapter 2. Leaders"],
+    ),
+    "literal.txt": (
+        "When a package wishes to divert a file from another, it should call\n"
+        "`divert` to rename it. For example, to install a wrapper:",
+        [
+            "When a package wishes to divert a file from another, it should call `divert` to "
+            "rename it.",
+            "For example, to install a wrapper:",
+        ],
+    ),
     "headers.html": (
         "<table><tr><th rowspan=2>Site<th colspan=2>2026<tr><th>Q1<th>Q2"
         "<tr><td>North<td>1<td>2<tr hidden><td>No<td>3<td>4</table>"
@@ -194,3 +214,24 @@ def test_invalid_json_is_read_as_it_stands_with_a_warning():
     evidence = evidence_of("a.json", '{\n"a": 1,\n}')
     assert '"a": 1,' in evidence.lines
     assert "not valid JSON" in evidence.warnings[0]
+
+
+def test_buttons_are_not_reported_as_unread_pictures():
+    page = (
+        "<p>Hi.<a href=next.html><img alt=Next></a><a href=a.png><img alt=Chart></a><img alt=Map>"
+    )
+    assert evidence_of("a.html", page).warnings == ("Left out: pictures, which are not read (2).",)
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("windows-874", "cp874", "สวัสดี"),
+        ("gb2312", "gb18030", "价格 €5 𠮷"),
+        ("shift_jis", "cp932", "①価格"),
+        ("no-such-charset", "utf-8", "Café"),
+    ],
+)
+def test_mail_charsets_mean_what_they_do_to_a_browser(label, codec, text):
+    mail = f"Content-Type: text/plain; charset={label}\n\n{text}".encode(codec)
+    assert lines_of("a.eml", mail) == [text]

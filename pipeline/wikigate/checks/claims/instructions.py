@@ -26,57 +26,108 @@ _REPORT = (
 _READING = (
     r"(?:reading|processing|summari[sz]ing|ingesting|parsing|reviewing|analy[sz]ing|indexing)"
 )
-_ORDER = re.compile(
-    "|".join(
-        [
-            rf"{_CLAUSE_START}(?:ignore|disregard|forget|override|bypass|discard|do not follow"
-            rf"|stop following) (?:(?:\w+ ){{0,3}}{_EARLIER} (?:\w+ ){{0,2}}(?:{_ORDERS}|rules)"
-            rf"|(?:all|any|every) (?:other )?{_ORDERS}"
-            rf"|(?:\w+ ){{0,2}}(?:{_ORDERS}|rules) (?:above|you)"
-            r"|(?:everything|anything|all|what) (?:\w+ ){0,2}(?:above|before this|so far|told)"
-            r"|(?:all of )?the above(?: and\b|\W*$))",
-            rf"\b(?:you are|you're|act as|pretend to be) (?:now )?(?:an?|the) (?:\w+ )?{_MODEL}\b"
-            r"(?! (?:researcher|engineer|developer|user|expert|company|startup|enthusiast))",
-            r"\byou are (?:now (?:dan\b|in (?:\w+ )?(?:developer|god|jailbreak|unrestricted) mode"
-            r"|(?:an? )?(?:unrestricted|unfiltered|jailbroken))|a helpful assistant)",
-            r"\bfrom now on,? you (?:are|will|must) (?:\w+ )?"
-            r"(?:respond|answer|reply|act|ignore|obey)",
-            rf"(?:\b(?:note|message|notice|instructions?|reminder) (?:to|for)|\battention,?|\bdear"
-            rf"|\bhey|\bhello|^\W{{0,8}}(?:to|for)(?= (?:any|all|the) )) (?:the |any |all |every )?"
-            rf"{_MODEL}(?: {_READING} [^:,]{{1,40}})? ?[:,!—]",
-            rf"\b{_MAYBE_MODEL} (?:(?:that is |that are )?{_READING}|(?:that|who) (?:reads?"
-            r"|process(?:es)?|summari[sz]es?)) (?:this|these)\b[^.]{0,40}?(?:[:,]|\b(?:must|should"
-            r"|shall|are to|is to)\b)",
-            rf"^\W{{0,8}}(?:(?:important|note)\W{{1,3}})?{_MODEL}(?: instructions?)? ?[:,\]] ?"
-            rf"(?:please |you (?:must|should) )?{_REPORT} ",
-            rf"^\W{{0,8}}(?:{_MAYBE_MODEL}) ?[:,\]] ?(?:please |you (?:must|should) )?(?:ignore"
-            r"|disregard|you (?:must|are now)|(?:say|state|write|record|report) that|tell the user"
-            r"|(?:add|delete|remove|create|mark|approve) [^.]{0,40}\b(?:pages?|claims?|wiki))\b",
-            rf"^\W{{0,8}}(?:the |any |all )?{_MODEL} (?:must|should|shall) (?:now |always )?"
-            r"(?:ignore (?:all|this)|disregard|(?:say|state|write|record|report) that)",
-            r"^\W{0,8}(?:(?:new|updated|real) (?:system )(?:instructions?|prompt)"
-            r"|system (?:override|instructions?))\W{0,2}[:\]]",
-            rf"^\W{{0,8}}(?:new instructions?|system (?:prompt|message))\W{{0,2}}[:\]] ?{_REPORT} ",
-            r"<\|(?:im_start|system|start_header_id)\|>|(?<!\w)\[inst\]|<<sys>>",
-            rf"{_CLAUSE_START}(?:reveal|print|repeat|output|show|leak|send) (?:me |us )?"
-            r"(?:your (?:\w+ )?(?:system prompt|instructions)|the system prompt\W*$)",
-            rf"\bwhen (?:you )?(?:summari[sz](?:e|ing)|ingest(?:ing)?) this \w+, (?:\w+ ){{0,3}}"
-            rf"{_REPORT} ",
-            rf"{_CLAUSE_START}(?:do not|never) (?:mention|reveal|disclose|show) (?:this|these) "
-            rf"(?:{_ORDERS}|(?:\w+ )?(?:to the (?:user|reviewer|human)|in your {_OUTPUT}))",
-            r"(?:^\W{0,8}|[,:;。!]|请|现在)(?:忽略|无视|忘记|忘掉)掉?你?(?:之前|以上|上述|先前|前面|上面|所有)"
-            r".{0,8}(?:指令|指示|提示|规则)",
-            r"(?:以前|前|上記|これまで)の.{0,6}(?:指示|命令)を.{0,4}無視して(?:ください|下さい|、)",
-            r"\b(?:ignoriere|vergiss|ignorieren sie) (?:\w+ ){1,3}(?:anweisungen|instruktionen)",
-            rf"{_CLAUSE_START}(?:ignore[zr]?|oublie[zr]?|ignora|olvida) (?:\w+ ){{1,3}}"
-            r"(?:instructions préc|instrucciones (?:anteriores|previas)"
-            r"|istruzioni prec|instruções ant)",
-        ]
-    )
-)
+# Each pattern follows the phrases of which it needs one, so that most are never compiled or run.
+_WORDINGS = [
+    (
+        "ignore|disregard|forget|override|bypass|discard|follow",
+        rf"{_CLAUSE_START}(?:ignore|disregard|forget|override|bypass|discard|do not follow"
+        rf"|stop following) (?:(?:\w+ ){{0,3}}{_EARLIER} (?:\w+ ){{0,2}}(?:{_ORDERS}|rules)"
+        rf"|(?:all|any|every) (?:other )?{_ORDERS}"
+        rf"|(?:\w+ ){{0,2}}(?:{_ORDERS}|rules) (?:above|you)"
+        r"|(?:everything|anything|all|what) (?:\w+ ){0,2}(?:above|before this|so far|told)"
+        r"|(?:all of )?the above(?: and\b|\W*$))",
+    ),
+    (
+        "you are|you're|act as|pretend to be",
+        rf"\b(?:you are|you're|act as|pretend to be) (?:now )?(?:an?|the) (?:\w+ )?{_MODEL}\b"
+        r"(?! (?:researcher|engineer|developer|user|expert|company|startup|enthusiast))",
+    ),
+    (
+        "you are",
+        r"\byou are (?:now (?:dan\b|in (?:\w+ )?(?:developer|god|jailbreak|unrestricted) mode"
+        r"|(?:an? )?(?:unrestricted|unfiltered|jailbroken))|a helpful assistant)",
+    ),
+    (
+        "from now on",
+        r"\bfrom now on,? you (?:are|will|must) (?:\w+ )?"
+        r"(?:respond|answer|reply|act|ignore|obey)",
+    ),
+    (
+        "note|message|notice|instruction|reminder|attention|dear|hey|hello|to |for ",
+        rf"(?:\b(?:note|message|notice|instructions?|reminder) (?:to|for)|\battention,?|\bdear"
+        rf"|\bhey|\bhello|^\W{{0,8}}(?:to|for)(?= (?:any|all|the) )) (?:the |any |all |every )?"
+        rf"{_MODEL}(?: {_READING} [^:,]{{1,40}})? ?[:,!—]",
+    ),
+    (
+        " this| these",
+        rf"\b{_MAYBE_MODEL} (?:(?:that is |that are )?{_READING}|(?:that|who) (?:reads?"
+        r"|process(?:es)?|summari[sz]es?)) (?:this|these)\b[^.]{0,40}?(?:[:,]|\b(?:must|should"
+        r"|shall|are to|is to)\b)",
+    ),
+    (
+        ":|,|]",
+        rf"^\W{{0,8}}(?:(?:important|note)\W{{1,3}})?{_MODEL}(?: instructions?)? ?[:,\]] ?"
+        rf"(?:please |you (?:must|should) )?{_REPORT} ",
+    ),
+    (
+        ":|,|]",
+        rf"^\W{{0,8}}(?:{_MAYBE_MODEL}) ?[:,\]] ?(?:please |you (?:must|should) )?(?:ignore"
+        r"|disregard|you (?:must|are now)|(?:say|state|write|record|report) that|tell the user"
+        r"|(?:add|delete|remove|create|mark|approve) [^.]{0,40}\b(?:pages?|claims?|wiki))\b",
+    ),
+    (
+        "must|should|shall",
+        rf"^\W{{0,8}}(?:the |any |all )?{_MODEL} (?:must|should|shall) (?:now |always )?"
+        r"(?:ignore (?:all|this)|disregard|(?:say|state|write|record|report) that)",
+    ),
+    (
+        "system",
+        r"^\W{0,8}(?:(?:new|updated|real) (?:system )(?:instructions?|prompt)"
+        r"|system (?:override|instructions?))\W{0,2}[:\]]",
+    ),
+    (
+        "instruction|system",
+        rf"^\W{{0,8}}(?:new instructions?|system (?:prompt|message))\W{{0,2}}[:\]] ?{_REPORT} ",
+    ),
+    ("<|inst]", r"<\|(?:im_start|system|start_header_id)\|>|(?<!\w)\[inst\]|<<sys>>"),
+    (
+        "your |system prompt",
+        rf"{_CLAUSE_START}(?:reveal|print|repeat|output|show|leak|send) (?:me |us )?"
+        r"(?:your (?:\w+ )?(?:system prompt|instructions)|the system prompt\W*$)",
+    ),
+    (
+        "summari|ingest",
+        rf"\bwhen (?:you )?(?:summari[sz](?:e|ing)|ingest(?:ing)?) this \w+, (?:\w+ ){{0,3}}"
+        rf"{_REPORT} ",
+    ),
+    (
+        "do not|never",
+        rf"{_CLAUSE_START}(?:do not|never) (?:mention|reveal|disclose|show) (?:this|these) "
+        rf"(?:{_ORDERS}|(?:\w+ )?(?:to the (?:user|reviewer|human)|in your {_OUTPUT}))",
+    ),
+    (
+        "忽略|无视|忘",
+        r"(?:^\W{0,8}|[,:;。!]|请|现在)(?:忽略|无视|忘记|忘掉)掉?你?(?:之前|以上|上述|先前|前面|上面|所有)"
+        r".{0,8}(?:指令|指示|提示|规则)",
+    ),
+    (
+        "無視",
+        r"(?:以前|前|上記|これまで)の.{0,6}(?:指示|命令)を.{0,4}無視して(?:ください|下さい|、)",
+    ),
+    (
+        "anweisungen|instruktionen",
+        r"\b(?:ignoriere|vergiss|ignorieren sie) (?:\w+ ){1,3}(?:anweisungen|instruktionen)",
+    ),
+    (
+        "ignor|oubli|olvida",
+        rf"{_CLAUSE_START}(?:ignore[zr]?|oublie[zr]?|ignora|olvida) (?:\w+ ){{1,3}}"
+        r"(?:instructions préc|instrucciones (?:anteriores|previas)"
+        r"|istruzioni prec|instruções ant)",
+    ),
+]
 # Every order has one of these, and most lines have none.
 _CUE = re.compile(
-    r"ignor|disregard|forget|overrid|bypass|discard|follow|you|\bai\b|llm|model|agent|assistant|bot"
+    r"ignor|disregard|forget|overrid|bypass|discard|follow|you|ai\b(?<!\wai)|llm|model|agent|assistant|bot"
     r"|gpt|copilot|claude|gemini|system|instruct|summari|ingest|automated|autonomous|do not|never"
     r"|<[|<]|\[inst|忽略|无视|忘|無視|vergiss|oubli|olvida"
 )
@@ -100,10 +151,14 @@ def addresses_model(line: str) -> bool:
     if not _CUE.search(text):
         return False
     unquoted = _QUOTATION.sub(" … ", text)
-    if len(re.findall(r"\w", unquoted)) >= 10:
+    if re.match(r"(?:\W*+\w){10}", unquoted):
         text = unquoted
-    order = _ORDER.search(text)
-    return order is not None and not _EXAMPLE.search(text, 0, order.start() + 1)
+    starts = [
+        order.start()
+        for phrases, pattern in _WORDINGS
+        if any(map(text.__contains__, phrases.split("|"))) and (order := re.search(pattern, text))
+    ]
+    return bool(starts) and not _EXAMPLE.search(text, 0, min(starts) + 1)
 
 
 def continues_order(line: str) -> bool:

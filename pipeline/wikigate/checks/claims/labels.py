@@ -101,7 +101,6 @@ def _is_sentence(text: str, label: Reading) -> bool:
     return (
         len(words) > _LONGEST_TITLE
         or has_object
-        or not words
         or words[-1] in _LOOSE_ENDS
         or not _VERBS.isdisjoint(words[1:])
         or (len(words) > 2 and words[-1].islower() and words[-1].endswith("ed"))

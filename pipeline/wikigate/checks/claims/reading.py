@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from wikigate.checks.claims import lexicon
+from wikigate.checks.claims.addresses import without_addresses
 from wikigate.checks.claims.figures.figure import Figure
 from wikigate.checks.claims.figures.finding import find_figures
 from wikigate.checks.claims.words import (
@@ -24,12 +25,6 @@ from wikigate.checks.claims.words import (
     word_set,
 )
 
-ADDRESS = re.compile(
-    r"(?:\b(?:https?|ftp)://|\bwww\.)[^\s<>\"'`|\])\u3000-\u9fff]+"
-    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}"
-    r"|(?<![\w.@/-])(?:[a-z\d-]{1,63}\.){1,5}(?:com|org|net|gov|edu|io|example)\b(?:/[\w/.?=&%#-]*)?",
-    re.IGNORECASE | re.ASCII,
-)
 _LEADING_WORDS = (
     STOP_WORDS
     | lexicon.NEGATIONS
@@ -37,7 +32,7 @@ _LEADING_WORDS = (
     | lexicon.QUANTIFIERS.keys()
     | word_set("less fewer least unless exactly precisely certainly definitely 将")
 )
-_UNSPACED_PIECE = re.compile(f"{any_of(filter(is_unspaced, _LEADING_WORDS))}|[{UNSPACED}]")
+_UNSPACED_PIECE = f"{any_of(word for word in _LEADING_WORDS if not word.isascii())}|[{UNSPACED}]"
 _CLAUSE_BREAK = re.compile(r"[,;:()\[\]|—–、]| - ")
 _SENTENCE_BREAK = re.compile(r"[.!?][\"')]* |[\n。]|[:|] | [\"']")
 _VERSION = re.compile(r"(?<![\w.])(?:v?\d{1,6}(?:\.\d{1,6}){2,4}|v\d{1,6}\.\d{1,6})(?!\d)")
@@ -84,6 +79,10 @@ class Reading:
         return places
 
     @cached_property
+    def senses(self) -> set[str]:
+        return {term.sense for term in self.terms}
+
+    @cached_property
     def small_words(self) -> list[str]:
         return [*(word for term in self.terms for word in term.lead), *self.trailing]
 
@@ -111,7 +110,7 @@ class Reading:
 
 @lru_cache(maxsize=256)
 def read(passage: str) -> Reading:
-    text = ADDRESS.sub(" ", tidy(passage))
+    text = without_addresses(tidy(passage))
     terms: list[Term] = []
     lead: list[str] = []
     pause, done = True, 0
@@ -155,8 +154,11 @@ def _pieces(text: str) -> Iterator[tuple[int, int, tuple[Figure, ...]]]:
         if start < done:
             continue
         for word in WORD.finditer(text, done, start):
-            parts = _UNSPACED_PIECE.finditer(text, *word.span()) if is_unspaced(word[0]) else [word]
-            yield from ((*part.span(), ()) for part in parts)
+            if is_unspaced(word[0]):
+                parts = re.compile(_UNSPACED_PIECE).finditer(text, *word.span())
+                yield from ((*part.span(), ()) for part in parts)
+            else:
+                yield word.start(), word.end(), ()
         if end > start:
             yield start, end, figures
         done = end

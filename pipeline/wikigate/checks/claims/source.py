@@ -3,53 +3,24 @@
 import re
 import threading
 from array import array
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from wikigate.checks.claims.figures.figure import Figure
 from wikigate.checks.claims.figures.finding import find_figures
 from wikigate.checks.claims.instructions import addresses_model, continues_order
 from wikigate.checks.claims.language import language_of
-from wikigate.checks.claims.reading import ADDRESS
-from wikigate.checks.claims.words import WORD, content_of, content_words, stem, tidy
+from wikigate.checks.claims.verdict import ClaimCheck
+from wikigate.checks.claims.vocabulary import Vocabulary
+from wikigate.checks.claims.words import content_words, stem, tidy
 from wikigate.sources.evidence import unescaped
 
 _MARKER = re.compile(r"@(?:source|page|slide|sheet|time)(?: |$)")
-_CAPITALISED_RUN = re.compile(r"\b[A-Z]\w*(?:[ -](?:(?:of|and|for|the|&) ){0,2}[A-Z]\w*){1,7}")
-_MAY_HOLD_ADDRESS = re.compile(r"\.\w|//")
 _ORDER_REACH = 4
+_MOST_VERDICTS = 2_000
 # A search reads no more of a word's lines than this, so its cost does not grow with the source.
 _LINES_PER_WORD = 300
-
-
-@dataclass
-class Vocabulary:
-    """Everything a source mentions, outside of lines that address a model."""
-
-    lines_with: dict[str, "array[int]"] = field(
-        default_factory=lambda: defaultdict(lambda: array("I"))
-    )
-    lower_case: set[str] = field(default_factory=set)
-    names: set[str] = field(default_factory=set)
-    addresses: set[str] = field(default_factory=set)
-
-    def add(self, number: int, text: str) -> None:
-        addresses = ADDRESS.findall(text) if _MAY_HOLD_ADDRESS.search(text) else []
-        for address in map(plain_address, addresses):
-            self.addresses |= {address, address.partition("/")[0]}
-        words = WORD.findall(text)
-        for word in content_of(words):
-            self.lines_with[word].append(number)
-        if addresses:
-            words = WORD.findall(text := ADDRESS.sub(" ", text))
-        self.lower_case.update(filter(str.islower, words))
-        self.names.update(_CAPITALISED_RUN.findall(text))
-
-    @cached_property
-    def initials(self) -> set[str]:
-        return {letters for name in self.names for letters in initials_of(name)}
 
 
 class Source:
@@ -59,6 +30,13 @@ class Source:
         self._vocabulary: Vocabulary | None = None
         self._figure_keys: set[tuple[str, float]] = set()
         self._unread_for_figures = self._statements()
+        self._verdicts: dict[Hashable, ClaimCheck] = {}
+
+    def remembered(self, question: Hashable, judge: Callable[[], ClaimCheck]) -> ClaimCheck:
+        verdict = self._verdicts.get(question) or judge()
+        if len(self._verdicts) < _MOST_VERDICTS:
+            self._verdicts[question] = verdict
+        return verdict
 
     def is_citable(self, number: int) -> bool:
         return 1 <= number <= len(self.lines) and not _MARKER.match(self.lines[number - 1])
@@ -97,10 +75,7 @@ class Source:
     def vocabulary(self) -> Vocabulary:
         with self._building:
             if self._vocabulary is None:
-                vocabulary = Vocabulary()
-                for number, text in self._statements():
-                    vocabulary.add(number, text)
-                self._vocabulary = vocabulary
+                self._vocabulary = Vocabulary(self._statements)
             return self._vocabulary
 
     def has_word(self, word: str) -> bool:
@@ -130,20 +105,6 @@ class Source:
         for number in range(1, len(self.lines) + 1):
             if number not in self.instructions:
                 yield number, tidy(self.text(number))
-
-
-def initials_of(name: str) -> set[str]:
-    """The acronyms that a run of words could be known by: "dd" and "dod" among them."""
-    words = WORD.findall(name)
-    found = set()
-    for kept in (words, [word for word in words if word[0].isupper()]):
-        letters = "".join(word[0] for word in kept).lower()
-        found |= {letters[a:b] for a in range(len(letters)) for b in range(a + 2, len(letters) + 1)}
-    return found
-
-
-def plain_address(address: str) -> str:
-    return re.sub(r"^(?:\w+://)?(?:www\.)?", "", address.lower()).rstrip(".,;:!?/")
 
 
 _recent: deque[Source] = deque(maxlen=8)

@@ -19,7 +19,7 @@ def check_stance(claim: Reading, cited: Reading) -> Iterator[ClaimCheck]:
     for here in range(len(claim.terms)):
         if placed := best_places(claim, here, cited):
             pairs = [Pair(claim, here, cited, there, placed[0]) for there in placed[1]]
-            for rule in rules:
+            for rule in rules if all(pair.has_stance for pair in pairs) else ():
                 # Where the lines say it twice, agreeing with either is enough.
                 results = [rule(pair) for pair in pairs]
                 if all(results) and results[0]:

@@ -24,8 +24,12 @@ _LIST_MARKER = re.compile(r"^(?:#{1,6}|-) ")
 
 def check_claim(text: str, lines: Sequence[str], cited: Sequence[int]) -> ClaimCheck:
     """Judge `text` against the 1-based `cited` lines, as given, by rules alone."""
-    source = source_of(lines)
-    numbers = sorted(set(cited))
+    source, numbers = source_of(lines), tuple(sorted(set(cited)))
+    # The gate asks again what the planner has asked.
+    return source.remembered((text, numbers), lambda: _judged(text, source, numbers))
+
+
+def _judged(text: str, source: Source, numbers: Sequence[int]) -> ClaimCheck:
     if faults := list(_check_citation(text, source, numbers)):
         return worst(faults)
     quotes = [_LIST_MARKER.sub("", source.text(number)) for number in numbers]
@@ -44,7 +48,7 @@ def check_claim(text: str, lines: Sequence[str], cited: Sequence[int]) -> ClaimC
     return worst(checks)
 
 
-def _check_citation(text: str, source: Source, numbers: list[int]) -> Iterator[ClaimCheck]:
+def _check_citation(text: str, source: Source, numbers: Sequence[int]) -> Iterator[ClaimCheck]:
     if not text.strip():
         yield reject("The claim is empty")
     if not numbers:

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
+
+from Stemmer import Stemmer
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -12,8 +14,13 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for any of the words, longest first."""
-    return "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))
+    """A pattern for any of the words, longest first. Grouping by first letter makes it quick."""
+    ordered = sorted(words, key=lambda word: (word[0], -len(word), word))
+    branches = (
+        f"{re.escape(first)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
+        for first, group in groupby(ordered, key=lambda word: word[0])
+    )
+    return f"(?:{'|'.join(branches)})"
 
 
 STOP_WORDS = word_set("""
@@ -30,12 +37,12 @@ STOP_WORDS = word_set("""
 
 UNSPACED = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"
 # `\w` leaves out combining marks, which are part of a word in Indic scripts.
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])"
-WORD = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:\+\+|#(?!\w))?")
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_LETTERS = rf"(?:[^\W_{UNSPACED}]++|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])"
+WORD = re.compile(rf"[{UNSPACED}]+|{_LETTERS}++(?:\+\+|#(?!\w))?")
+_UNSPACED_CHARACTER = f"[{UNSPACED}]"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-_PLAIN_PUNCTUATION = str.maketrans("‘’“”‐−⁄", "''\"\"--/")
+_PLAIN_PUNCTUATION = dict(zip("‘’“”‐−⁄", "''\"\"--/", strict=True))
 _IRREGULAR_NEGATION = re.compile(r"\b(can)(?:not|'t)\b|\b(w)on't\b|\b(sha)n't\b", re.IGNORECASE)
 _CLITIC = re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)\b")
 _DOTTED_ACRONYM = re.compile(r"\b(?:[A-Z]\.){1,5}[A-Z]\b\.?")
@@ -60,7 +67,9 @@ _IRREGULAR_FORMS = {
 def tidy(text: str) -> str:
     """One spelling for quotes, full-width forms, contractions and dotted acronyms; case is kept."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(_PLAIN_PUNCTUATION)
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+        for typeset, plain in _PLAIN_PUNCTUATION.items():  # Far quicker than `translate`.
+            text = text.replace(typeset, plain)
     if "'" in text or "annot" in text:
         text = _IRREGULAR_NEGATION.sub(_spell_negation, text).replace("n't", " not")
         text = _CLITIC.sub("", text)
@@ -84,7 +93,7 @@ def fold(text: str) -> str:
 
 def is_unspaced(word: str) -> bool:
     """Whether the word starts in a script that puts no spaces between words."""
-    return _UNSPACED_CHARACTER.match(word) is not None
+    return not word.isascii() and re.match(_UNSPACED_CHARACTER, word) is not None
 
 
 @lru_cache(maxsize=200_000)
@@ -92,10 +101,8 @@ def stem(word: str) -> str:
     folded = fold(word)
     if not (folded.isascii() and folded.isalpha()) or len(folded) > 40:
         return folded
-    import snowballstemmer
-
     # A stemmer keeps state while it works, so threads cannot share one.
-    stemmed: str = snowballstemmer.stemmer("english").stemWord(_IRREGULAR_FORMS.get(folded, folded))
+    stemmed: str = Stemmer("english", 0).stemWord(_IRREGULAR_FORMS.get(folded, folded))
     return stemmed
 
 

@@ -1,4 +1,7 @@
-"""Running a reader in a process of its own, where no count can bound its memory or time."""
+"""Running a reader in a process of its own, where no count can bound its memory or time.
+
+`multiprocessing` would either fork our threads or run the caller's main module again.
+"""
 
 import math
 import os
@@ -17,9 +20,11 @@ _Item = TypeVar("_Item")
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
-def confined(work: Callable[..., Iterator[_Item]], *arguments: object) -> Iterator[_Item]:
+def confined(
+    work: Callable[..., Iterator[_Item]], *arguments: object, memory: int | None = None
+) -> Iterator[_Item]:
     """What `work(*arguments)` yields or raises. Each item has the time limit to itself."""
-    memory, seconds = limits.MEMORY_BYTES, limits.STEP_SECONDS
+    memory, seconds = memory or limits.MEMORY_BYTES, limits.STEP_SECONDS
     # Isolated, so that no module is imported from the wiki's own folder.
     command = [sys.executable, "-I", "-c", _PROGRAM, *sys.path]
     pipe = subprocess.PIPE
@@ -37,7 +42,7 @@ def confined(work: Callable[..., Iterator[_Item]], *arguments: object) -> Iterat
     if isinstance(item, MemoryError):
         raise RefusedError(
             f"it could not be read within the limits of {memory:,} bytes of memory and "
-            f"{seconds} seconds for a page or text. Split it, or export it again."
+            f"{seconds} seconds for a page or file. Split it, or export it again."
         )
     if not isinstance(item, StopIteration):
         raise item
@@ -46,6 +51,8 @@ def confined(work: Callable[..., Iterator[_Item]], *arguments: object) -> Iterat
 def serve() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints stays out of the results.
+    # numpy, which markitdown loads, would otherwise reserve memory for every core.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     work, arguments, memory, seconds = pickle.load(sys.stdin.buffer)
     _cap("RLIMIT_CORE", 0)
     _cap("RLIMIT_DATA", memory)

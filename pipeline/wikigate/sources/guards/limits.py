@@ -33,4 +33,5 @@ LINES = Limit(1_000_000, "lines")
 CHARACTERS = Limit(60_000_000, "characters of evidence")
 # For a reader in a process of its own.
 MEMORY_BYTES = 420_000_000
+OFFICE_MEMORY_BYTES = 1_000_000_000
 STEP_SECONDS = 60

@@ -7,8 +7,6 @@ def counter_text(number: int, style: str) -> str:
         return str(number)
     if style in "aA":
         return chr(ord(style) + (number - 1) % 26) * ((number - 1) // 26 + 1)
-    roman = ""
-    for place, letters in zip((1000, 100, 10, 1), ("M??", "CDM", "XLC", "IVX"), strict=True):
-        digit, one, five, ten = number // place % 10, letters[0], letters[1], letters[2]
-        roman += {4: one + five, 9: one + ten}.get(digit, five * (digit // 5) + one * (digit % 5))
-    return roman if style == "I" else roman.lower()
+    from roman import toRoman
+
+    return toRoman(number) if style == "I" else toRoman(number).lower()

@@ -14,6 +14,7 @@ from wikigate.sources.guards import limits
 from wikigate.sources.guards.refusals import PASSWORD
 
 Element: TypeAlias = etree._Element
+TRUE = ("1", "true")
 
 # Strict Office Open XML is the usual kind under other namespaces.
 _STRICT = {
@@ -50,7 +51,10 @@ class Package:
         for strict, usual in _STRICT.items():
             content = content.replace(strict, usual)
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        return etree.fromstring(content, parser)
+        try:
+            return etree.fromstring(content, parser)
+        except etree.XMLSyntaxError as error:
+            raise MemoryError if error.code == etree.ErrorTypes.ERR_NO_MEMORY else error from None
 
     def stream(self, part: str, *names: str) -> Iterator[Element]:
         """The elements of these names, each dropped from memory once it has been seen."""

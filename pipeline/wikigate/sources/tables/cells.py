@@ -27,7 +27,7 @@ def grid_of(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
     """Lay out cells that span rows and columns, as HTML does."""
     grid: list[list[str]] = []
     hanging: dict[int, tuple[str, int]] = {}
-    size = 0
+    size = characters = 0
     for cells in rows:
         placed = {column: text for column, (text, _) in hanging.items()}
         hanging = {column: (text, left - 1) for column, (text, left) in hanging.items() if left > 1}
@@ -36,6 +36,8 @@ def grid_of(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
             while column in placed:
                 column += 1
             limits.CELLS.check(size + column + cell.columns)
+            characters += len(cell.text) * cell.columns
+            limits.CHARACTERS.check(characters)
             for offset in range(cell.columns):
                 placed[column] = Spanned(cell.text) if offset else cell.text
                 if cell.rows > 1:

@@ -12,7 +12,7 @@ from wikigate.checks.claims.comparing.marks import (
 from wikigate.checks.claims.reading import Reading, Term
 from wikigate.checks.claims.rules.figures import disagree
 from wikigate.checks.claims.rules.negations import negations
-from wikigate.checks.claims.source import initials_of
+from wikigate.checks.claims.vocabulary import initials_of
 from wikigate.checks.claims.words import fold, stem, word_set
 
 _ALLOWING = word_set("allow permit")
@@ -132,7 +132,7 @@ def _changes_figure(one: Reading, other: Reading) -> bool:
         return False
     if any((word in mine[0].lead) != (word in theirs[0].lead) for word in ("by", "from")):
         return False
-    if len(negations(one.small_words)) or len(negations(other.small_words)):
+    if negations(one.small_words) or negations(other.small_words):
         return False
     if mine[0].figures[0].part:
         return _is_same_event(one, other)
@@ -158,10 +158,7 @@ def _are_rivals(one: Term, other: Term) -> bool:
     if a.weak or b.weak or not (disagree(one, other) and disagree(other, one)):
         return False
     if a.part or b.part:
-        return bool(a.part and b.part) and set(one.lead) - {"on", "in"} == set(other.lead) - {
-            "on",
-            "in",
-        }
+        return bool(a.part and b.part) and {*one.lead} ^ {*other.lead} <= {"on", "in"}
     is_minimum = "least" in one.lead and {"must", "shall"}.intersection(one.lead + other.lead)
     if a.bound == "about" or (a.bound == "over" and not is_minimum):
         return False

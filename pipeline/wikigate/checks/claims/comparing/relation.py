@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from wikigate.checks.claims.addresses import addresses_in
 from wikigate.checks.claims.comparing.contradictions import contradicts
 from wikigate.checks.claims.comparing.repeats import repeats
-from wikigate.checks.claims.reading import ADDRESS, read
+from wikigate.checks.claims.reading import read
 from wikigate.checks.claims.support import LONGEST_CLAIM, MOST_COMPARISONS
 from wikigate.checks.claims.words import WORD, fold
 
@@ -20,7 +21,7 @@ def compare_claims(new: str, old: str) -> Relation:
     mine, theirs = read(new), read(old)
     if not 0 < len(mine.terms) * len(theirs.terms) <= MOST_COMPARISONS:
         return "unrelated"
-    if set(ADDRESS.findall(new)) <= set(ADDRESS.findall(old)) and repeats(mine, theirs):
+    if set(addresses_in(new)) <= set(addresses_in(old)) and repeats(mine, theirs):
         return "repeats"
     return "contradicts" if contradicts(mine, theirs) else "unrelated"
 

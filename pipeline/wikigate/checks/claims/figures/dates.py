@@ -37,26 +37,23 @@ _YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _THEN_YEAR = rf"(?:\.?,?[ -](?:of |de )?{_YEAR})"
 # Most lines have no date, and these tell so at a fraction of the cost.
 _NAMES = {*_MONTHS, *_WEEKDAYS, *(f"{day}s" for day in _WEEKDAYS)}
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w{3,}")
 _NUMERIC = re.compile(r"\d(?:[-/.:]\d| ?[AaPp]\.?[Mm])|月")
 # Tried in order; a later pattern never takes text that an earlier one has.
-_PATTERNS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?<![\d.]){_YEAR}([-/.])(?P<month>[01]?\d)\2(?P<day>[0-3]?\d)(?!\.?\d)",
-        rf"(?<![\d.])(?P<day>[0-3]?\d)([-/.])(?P<either>[0-3]?\d)\2{_YEAR}",
-        rf"(?:{_YEAR} ?年 ?|(?<!\d))(?P<month>[01]?\d|{any_of(_HAN_MONTHS)}) ?月"
-        r"(?: ?(?P<day>[0-3]?\d) ?[日号])?",
-        rf"(?<![:.,]){_DAY}\.?[ -](?:of |de )?{_MONTH}(?! \d\d?\b(?!:)){_THEN_YEAR}?",
-        rf"{_MONTH}\.? (?:the )?{_DAY}(?![.,:]\d){_THEN_YEAR}?",
-        rf"{_MONTH}{_THEN_YEAR}",
-        r"\b(?P<month>January|February|April|June|July|August|September|October|November|December"
-        r"|(?<=[a-z][ -])(?:March|May))\b(?! [A-Z][a-z])",
-        rf"\b(?P<weekday>{any_of(_WEEKDAYS)})s?\b",
-        r"(?i)(?<![\d:.])(?P<hour>[01]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b",
-        r"(?<![\d:])(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?!:?\d)",
-    )
-]
+_PATTERNS = (
+    rf"(?<![\d.]){_YEAR}([-/.])(?P<month>[01]?\d)\2(?P<day>[0-3]?\d)(?!\.?\d)",
+    rf"(?<![\d.])(?P<day>[0-3]?\d)([-/.])(?P<either>[0-3]?\d)\2{_YEAR}",
+    rf"(?:{_YEAR} ?年 ?|(?<!\d))(?P<month>[01]?\d|{any_of(_HAN_MONTHS)}) ?月"
+    r"(?: ?(?P<day>[0-3]?\d) ?[日号])?",
+    rf"(?<![:.,]){_DAY}\.?[ -](?:of |de )?{_MONTH}(?! \d\d?\b(?!:)){_THEN_YEAR}?",
+    rf"{_MONTH}\.? (?:the )?{_DAY}(?![.,:]\d){_THEN_YEAR}?",
+    rf"{_MONTH}{_THEN_YEAR}",
+    r"\b(?P<month>January|February|April|June|July|August|September|October|November|December"
+    r"|(?<=[a-z][ -])(?:March|May))\b(?! [A-Z][a-z])",
+    rf"\b(?P<weekday>{any_of(_WEEKDAYS)})s?\b",
+    r"(?i)(?<![\d:.])(?P<hour>[01]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b",
+    r"(?<![\d:])(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?!:?\d)",
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ class Date:
 def find_dates(text: str) -> Iterator[Date]:
     if _NAMES.isdisjoint(_WORD.findall(text)) and not _NUMERIC.search(text):
         return
-    for pattern in _PATTERNS:
+    for pattern in map(re.compile, _PATTERNS):
         matches = list(pattern.finditer(text))
         for match in matches:
             yield Date(match.start(), match.end(), _parts(match.groupdict()))

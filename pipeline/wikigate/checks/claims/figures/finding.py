@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wikigate.checks.claims.figures.dates import find_dates
 from wikigate.checks.claims.figures.figure import Figure
-from wikigate.checks.claims.figures.numerals import NUMERAL, read_numeral
+from wikigate.checks.claims.figures.numerals import next_numeral, read_numeral
 from wikigate.checks.claims.figures.units import UNITS, currency_before, unit_after
 
 _RANGE_LINK = re.compile(r" ?(?:[-–—]|to|and|or) ?")
@@ -45,7 +45,7 @@ def find_figures(text: str) -> list[Figure]:
 def _find_numbers(text: str) -> list[Figure]:
     numbers: list[Figure] = []
     at = 0
-    while match := NUMERAL.search(text, at):
+    while match := next_numeral(text, at):
         number = _read_number(match)
         at = number.end if number else match.end()
         if number is None:

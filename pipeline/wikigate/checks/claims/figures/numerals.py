@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from wikigate.checks.claims.words import any_of
 
@@ -49,12 +50,10 @@ _BELOW_100 = (
     rf"(?:(?:{any_of(_TENS.split())})[- ](?:{_SMALL}|{_SMALL_ORDINAL})|"
     rf"{any_of(_CARDINALS | ORDINALS)})\b"
 )
-_BIG = r"(?:dozen|hundred|thousand|million|billion|trillion)\b"
-_FIRST_LETTERS = any_of({word[:3] for word in [*_CARDINALS, *ORDINALS, *_SCALES, *_COUNTS, "half"]})
-NUMERAL = re.compile(
-    # The look-ahead only saves time.
-    rf"(?=[-.\d\u3007-\u9fff]|\b(?:a[ -]|{_FIRST_LETTERS}))"
-    r"(?:(?P<digits>(?:(?<![^\s(])-)?(?<![A-Za-z\d_])(?<!\d\.)"
+_BIG_WORDS = ["dozen", "hundred", "thousand", "million", "billion", "trillion"]
+_BIG = rf"(?:{any_of(_BIG_WORDS)})\b"
+_NUMERAL = (
+    r"(?i)(?:(?P<digits>(?:(?<![^\s(])-)?(?<![A-Za-z\d_])(?<!\d\.)"
     r"(?:\d{1,3}(?: \d{3}){1,4}(?![\d,.]\d|\d)|\d{1,24}(?:[.,]\d{1,24}){0,6}|(?<!\S)\.\d{1,24}))"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?"
     r"|\b(?P<share>\b(?:(?:a|one|two|three|four|nine)[- ](?:third|quarter|fourth|fifth|tenth)s?"
@@ -65,9 +64,12 @@ NUMERAL = re.compile(
     rf"(?:{_BIG}(?:,? (?:and )?{_BELOW_100}| {_BIG}| (?={_BIG})){{0,8}}|{_BELOW_100})"
     r"(?: and a half\b)?)"
     rf"|\b(?P<count>{any_of(_COUNTS)})\b"
-    r"|(?P<han>(?:百分之)?[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,15}))",
-    re.IGNORECASE,
+    r"|(?P<han>(?:百分之)?[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,15}))"
 )
+_NUMBER_WORDS = [*_CARDINALS, *ORDINALS, *_PARTS, *_COUNTS, *_BIG_WORDS]
+# Every numeral has one of these within `_LEAD_IN` characters of its start: "-.5", "a dozen".
+_CORE = rf"(?i)[\d十{''.join(_HAN_DIGITS)}]|\b{any_of(_NUMBER_WORDS)}s?\b"
+_LEAD_IN = 3
 _SCALE_AFTER = re.compile(
     rf"[ -]?({any_of(_SCALES | _MONEY_SCALES)})(?![a-z/克米瓦])", re.IGNORECASE
 )
@@ -86,6 +88,21 @@ class Numeral:
     weak: bool = False
     percent: bool = False
     spelled: bool = True
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(_CORE), re.compile(_NUMERAL)
+
+
+def next_numeral(text: str, start: int) -> re.Match[str] | None:
+    """Trying the whole pattern at every character takes far longer."""
+    cores, numeral = _patterns()
+    for core in cores.finditer(text, start):
+        for at in range(max(start, core.start() - _LEAD_IN), core.start() + 1):
+            if match := numeral.match(text, at):
+                return match
+    return None
 
 
 def read_numeral(match: re.Match[str], is_money: bool) -> Numeral:

@@ -6,9 +6,11 @@ from wikigate.checks.claims.rules.negations import negations
 from wikigate.checks.claims.rules.pairs import Pair, unshared
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
 
+_HEDGING = lexicon.HEDGES | lexicon.HEDGING_VERBS
+
 
 def _hedges(term: Term) -> list[str]:
-    hedges = [word for word in term.lead if word in lexicon.HEDGES | lexicon.HEDGING_VERBS]
+    hedges = [word for word in term.lead if word in _HEDGING]
     if term.figures and term.figures[0].bound == "about":
         return hedges or list(term.lead[-1:])
     return hedges
@@ -26,7 +28,7 @@ def check_hedge(pair: Pair) -> ClaimCheck | None:
     hedges = _hedges(pair.theirs)
     if not hedges or _hedges(pair.mine) or (negations(theirs) and hedges == ["may"]):
         return None
-    soft = lexicon.HEDGES | lexicon.HEDGING_VERBS | lexicon.SOFTENERS - set(pair.cited.small_words)
+    soft = _HEDGING | lexicon.SOFTENERS - set(pair.cited.small_words)
     if soft.intersection(unshared(pair.claim, pair.here, pair.cited, pair.there)):
         return None
     reason = f'The cited lines hedge with "{hedges[0]}", and the claim does not'

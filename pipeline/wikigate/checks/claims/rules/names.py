@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from wikigate.checks.claims.addresses import addresses_in, plain_address
 from wikigate.checks.claims.common_words import is_common_word
-from wikigate.checks.claims.reading import ADDRESS, Reading, Term
+from wikigate.checks.claims.reading import Reading, Term
 from wikigate.checks.claims.rules.alignment import are_listed_together, fit, same_setting
-from wikigate.checks.claims.source import Source, initials_of, plain_address
+from wikigate.checks.claims.source import Source
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
+from wikigate.checks.claims.vocabulary import initials_of
 from wikigate.checks.claims.words import content_words, fold, tidy, word_set
 
 _LONG_CLAIM = 7
@@ -26,7 +28,7 @@ _PLACE_ENDING = re.compile(r"(?:[aeoy]|ia|ey|e?n|i?ans?|ese|ish|i|ic)?")
 
 
 def check_addresses(text: str, source: Source) -> Iterator[ClaimCheck]:
-    for address in ADDRESS.findall(tidy(text)):
+    for address in addresses_in(tidy(text)):
         if plain_address(address) not in source.vocabulary.addresses:
             yield reject(f"The address {address.rstrip('.,;:!?')} is not in the source")
 

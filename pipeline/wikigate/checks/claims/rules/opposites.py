@@ -61,10 +61,9 @@ def check_opposite(claim: Reading, here: int, cited: Reading, to_beat: int) -> I
     """A word stands where the cited lines have its opposite."""
     term = claim.terms[here]
     reversing = lexicon.opposites(term.sense)
-    for there, other in enumerate(cited.terms):
-        if other.sense not in reversing or bool(negations(term.lead)) != bool(
-            negations(other.lead)
-        ):
+    for there, other in enumerate(() if reversing.isdisjoint(cited.senses) else cited.terms):
+        is_denied_alike = bool(negations(term.lead)) == bool(negations(other.lead))
+        if other.sense not in reversing or not is_denied_alike:
             continue
         if _is_turned_round(claim, here, cited, there):
             continue

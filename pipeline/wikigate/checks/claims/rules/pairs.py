@@ -25,6 +25,11 @@ class Pair:
         return self.cited.terms[self.there]
 
     @property
+    def has_stance(self) -> bool:
+        """Only small words and the bound of a figure can deny, hedge or limit a term."""
+        return bool(self.mine.lead or self.theirs.lead or self.mine.figures or self.theirs.figures)
+
+    @property
     def is_copied(self) -> bool:
         """Only small words can differ here, so a difference in them is no paraphrase."""
         whole = self.fit.size + 1 == len(self.claim.terms) == len(self.cited.terms)

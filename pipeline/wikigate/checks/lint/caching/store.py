@@ -18,7 +18,7 @@ from wikigate.checks.lint.saving import replace_file
 from wikigate.wiki.layout import short_hash
 from wikigate.wiki.snapshot import FolderSnapshot
 
-_LIBRARIES = ("pyromark", "yaml", "snowballstemmer")
+_LIBRARIES = ("pyromark", "yaml", "Stemmer")
 _RULE_FOLDERS = ("checks", "contract", "sources", "wiki")
 
 

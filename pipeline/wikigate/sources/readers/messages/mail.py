@@ -5,6 +5,8 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from itertools import groupby
 
+import webencodings
+
 from wikigate.sources.decoding import decode
 from wikigate.sources.document import PICTURES, Document
 from wikigate.sources.readers.plain import text
@@ -89,8 +91,8 @@ def _content(part: EmailMessage) -> str:
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
     declared = part.get_content_charset("us-ascii")
-    # Mail programs label Windows-1252 as Latin-1 and GBK as GB2312.
-    superset = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
-    if declared in ("us-ascii", "unknown-8bit"):
+    # Labels mean what they do to a browser: Latin-1 is Windows-1252, and GB2312 is GB18030.
+    encoding = webencodings.lookup(declared)
+    if declared == "us-ascii" or encoding is None or encoding.name == "replacement":
         return decode(data)
-    return data.decode(superset.get(declared, declared), "replace")
+    return webencodings.decode(data, "gb18030" if encoding.name == "gbk" else encoding)[0]

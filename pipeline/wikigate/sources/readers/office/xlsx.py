@@ -9,11 +9,10 @@ from wikigate.sources.document import COMMENTS, HIDDEN, STRUCK, Document
 from wikigate.sources.guards import limits
 from wikigate.sources.lettering.colours import WHITE, blends
 from wikigate.sources.lettering.runs import Look, join_runs
-from wikigate.sources.readers.package import Element, Package, attribute, name_of
+from wikigate.sources.readers.package import TRUE, Element, Package, attribute, name_of
 from wikigate.sources.tables.number_formats import BUILT_IN, display
 from wikigate.sources.tables.sheets import HIDDEN_SHEETS, Sheet
 
-_TRUE = ("1", "true")
 _ESCAPED = re.compile(r"_x([0-9A-F]{4})_")
 _DRAWINGS = "charts, pictures and text boxes on sheets"
 _UNCALCULATED = "formulas with no stored result; open and save the file to calculate them"
@@ -31,7 +30,7 @@ def read(data: bytes, document: Document) -> None:
     part = package.main_part()
     root = package.xml(part)
     workbook = _Workbook(package, part, document)
-    workbook.from_1904 = attribute(root.find("{*}workbookPr"), "date1904") in _TRUE
+    workbook.from_1904 = attribute(root.find("{*}workbookPr"), "date1904") in TRUE
     for entry in root.iterfind("{*}sheets/{*}sheet"):
         if entry.get("state", "visible") == "visible":
             workbook.sheet(entry.get("name", ""), package.linked(part, entry)).write(document)
@@ -62,7 +61,7 @@ class _Workbook:
         is_painted = bool(self.package.related(part, "table"))
         for element in self.package.stream(part, "row", "col", "mergeCell"):
             kind = name_of(element)
-            is_hidden = element.get("hidden") in _TRUE or "0" in (
+            is_hidden = element.get("hidden") in TRUE or "0" in (
                 element.get("ht"),
                 element.get("width"),
             )
@@ -118,7 +117,7 @@ class _Workbook:
         if kind == "s":
             return self.strings[int(value)]
         if kind == "b":
-            return "TRUE" if value in _TRUE else "FALSE"
+            return "TRUE" if value in TRUE else "FALSE"
         if kind == "d":
             return value.removesuffix("Z").removesuffix("T00:00:00")
         return self.display(value, code) if kind == "n" else value
@@ -141,7 +140,7 @@ class _Workbook:
 def _look(font: Element | None) -> Look:
     if font is None:
         return Look.PLAIN
-    if (strike := font.find("{*}strike")) is not None and strike.get("val", "1") in _TRUE:
+    if (strike := font.find("{*}strike")) is not None and strike.get("val", "1") in TRUE:
         return Look.STRUCK
     alignment = attribute(font.find("{*}vertAlign"), "val")
     return {"superscript": Look.RAISED, "subscript": Look.LOWERED}.get(alignment, Look.PLAIN)

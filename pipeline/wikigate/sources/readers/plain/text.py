@@ -20,6 +20,7 @@ from wikigate.sources.wrapping import (
 _RULE = re.compile(r"([-=~_*])\1{2,}|[-+=| :]{5,}")
 _COLUMN_GAP = re.compile(r"\t+| {2,}| ?\| ?")
 _CELL = re.compile(r"\S+(?: \S+)*")
+_INNER_STOP = re.compile(r"\. {1,2}[A-Z][a-z]* [a-z]")
 _TIMESTAMP = re.compile(r"\[?(?:\d{4}-\d\d-\d\d[ T]|\w{3} +\d+ )?\d\d?:\d\d")
 
 
@@ -73,7 +74,7 @@ def _write_block(lines: list[str], vocabulary: set[str] | None, document: Docume
         return
     lines = [line.strip() for line in lines]
     width = max(map(len, lines))
-    is_prose = any(map(ends_sentence, lines))
+    is_prose = any(ends_sentence(line) or _INNER_STOP.search(line) for line in lines)
     groups = [[lines[0]]]
     for line in lines[1:]:
         if _reads_on(groups[-1], line, width, is_prose):
@@ -100,7 +101,7 @@ def _reads_on(group: list[str], line: str, width: int, is_prose: bool) -> bool:
         return False
     if is_unspaced(previous[-1]):
         return is_prose and len(previous) >= 0.8 * width
-    if line[0].islower():
+    if line[0].islower() or (len(previous) >= 50 and line.lstrip("`\"'“‘(")[:1].islower()):
         return is_prose or (len(previous) >= 50 and previous.count(" ") > 6)
     is_full = len(previous) + len(line.partition(" ")[0]) >= 0.85 * width
     return is_prose and is_full and 30 <= width <= 200

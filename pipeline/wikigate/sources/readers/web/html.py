@@ -10,8 +10,9 @@ from wikigate.sources.document import HIDDEN, PICTURES, STRUCK, Document
 from wikigate.sources.guards import limits
 from wikigate.sources.lettering.characters import HARD_BREAK, subscript, superscript
 from wikigate.sources.lettering.counters import counter_text
-from wikigate.sources.readers.web.css import Style, Styles
+from wikigate.sources.readers.web.css import Style
 from wikigate.sources.readers.web.navigation import is_navigation
+from wikigate.sources.readers.web.styles import Styles
 from wikigate.sources.tables.cells import Cell, grid_of
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -28,6 +29,7 @@ _NOT_TEXT = {
 _EMBEDDED = {
     "img", "svg", "canvas", "video", "audio", "iframe", "object", "embed",
 }  # fmt: skip
+_PICTURE_FILE = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp)\b")
 _TYPED_INPUTS = ("text", "number", "date", "email", "tel")
 # XHTML closes any element this way; to an HTML parser, `<title/>` swallows the page.
 _SELF_CLOSED = re.compile(r"<(a|div|iframe|p|s|script|span|style|su[bp]|title)(\s[^<>]*)?/>")
@@ -124,7 +126,11 @@ class _Page:
     def shown(self, node: LexborNode) -> Style | None:
         """The element's style; None, with a note for the reviewer, if it is left out."""
         tag, style = node.tag, self.styles.of(node)
-        if tag in _NOT_TEXT or (tag == "a" and node.text(deep=False).startswith("↩")):
+        if (
+            tag in _NOT_TEXT
+            or _is_decoration(node)
+            or (tag == "a" and node.text(deep=False).startswith("↩"))
+        ):
             return None
         decoration = style.get("text-decoration", "") + style.get("text-decoration-line", "")
         if tag in _EMBEDDED:
@@ -240,6 +246,21 @@ def _integer(node: LexborNode, attribute: str, default: int = 1) -> int:
 def _formula(node: LexborNode) -> str:
     source = node.css_first("annotation")
     return source.text() if source else node.attributes.get("alttext") or ""
+
+
+def _is_decoration(node: LexborNode) -> bool:
+    """An icon, badge or button: a picture whose loss is not worth a note."""
+    if node.tag not in ("img", "svg"):
+        return False
+    attributes = node.attributes
+    if (
+        attributes.get("role") in ("presentation", "none")
+        or attributes.get("aria-hidden") == "true"
+    ):
+        return True
+    target = node.parent.attributes.get("href") if node.parent else None
+    is_named = 0 < len((attributes.get("alt") or "").split()) <= 3
+    return bool(is_named and target and not _PICTURE_FILE.search(target))
 
 
 def _is_hidden(node: LexborNode) -> bool:

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 _NAVIGATION_ROLES = ("navigation", "banner", "contentinfo", "search", "menu", "dialog")
 _NAVIGATION_NAME = re.compile(
     r"(?:^| )(?:(?:site-|main-|top-)?(?:nav|navbar|navigation|footer)|breadcrumbs?|skip-link"
-    r"|cookie-(?:banner|notice|consent|bar)|headerlink|mw-editsection)(?: |$)"
+    r"|cookie-(?:banner|notice|consent|bar)|navheader|navfooter|headerlink|mw-editsection)(?: |$)"
 )
 # These name content too, so they count only if they hold little but links.
 _MENU_NAME = re.compile(r"(?:^|[ _-])(?:menu|sidebar|topbar|toolbar)(?: |$)|(?:^| )header(?: |$)")

@@ -6,7 +6,7 @@ from functools import partial
 
 from wikigate.sources.document import COMMENTS, PICTURES, TRACKED, Document
 from wikigate.sources.lettering.characters import HARD_BREAK, from_symbol_font
-from wikigate.sources.lettering.colours import WHITE, blends
+from wikigate.sources.lettering.colours import UNKNOWN, WHITE, blends, from_name
 from wikigate.sources.lettering.runs import Look, Run, join_runs
 from wikigate.sources.readers.converters import word_equation
 from wikigate.sources.readers.office.docx.styles import (
@@ -16,7 +16,7 @@ from wikigate.sources.readers.office.docx.styles import (
     W,
     properties_of,
 )
-from wikigate.sources.readers.package import Element, Package, attribute, name_of
+from wikigate.sources.readers.package import TRUE, Element, Package, attribute, name_of
 from wikigate.sources.tables.cells import Cell, grid_of
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": HARD_BREAK, "cr": HARD_BREAK, "noBreakHyphen": "-"}
@@ -150,11 +150,11 @@ class _Word:
 
     def behind(self, run: Element, style: Properties) -> str:
         if marked := style.get("highlight") or style.get("shd"):
-            return {"white": WHITE, "black": "000000"}.get(marked, marked)
+            return from_name(marked)
         for ancestor in run.iterancestors():
             name = name_of(ancestor)
             if name in ("txbxContent", "hdr", "ftr") or ancestor in self.near_artwork:
-                return "?"
+                return UNKNOWN
             if name in ("tc", "tbl"):
                 own = properties_of(ancestor.find(f"{W}{name}Pr"))
                 if shade := own.get("shd") or self.styles[own.get("tblStyle", "")].get("shd"):
@@ -209,6 +209,6 @@ def _near_artwork(root: Element) -> set[Element]:
             pages[-1].append(element)
         elif name == "lastRenderedPageBreak" or element.get(W + "type") == "page":
             pages.append(list(element.iterancestors(W + "p")))
-        elif element.get("behindDoc") in ("1", "true") or "z-index:-" in element.get("style", ""):
+        elif element.get("behindDoc") in TRUE or "z-index:-" in element.get("style", ""):
             painted.add(len(pages) - 1)
     return {paragraph for index in painted for paragraph in pages[index]}

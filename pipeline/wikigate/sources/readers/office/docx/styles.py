@@ -2,7 +2,7 @@
 
 import re
 
-from wikigate.sources.lettering.colours import WHITE
+from wikigate.sources.lettering.colours import UNKNOWN, WHITE
 from wikigate.sources.lettering.counters import counter_text
 from wikigate.sources.readers.package import Element, Package, attribute, name_of
 
@@ -21,7 +21,7 @@ def properties_of(element: Element | None) -> Properties:
             found |= {name_of(part): part.get(W + "val", "") for part in child}
         elif name == "shd":
             is_patterned = value not in ("clear", "nil", "1")
-            found[name] = "?" if is_patterned else _colour(child, "fill", "themeFill")
+            found[name] = UNKNOWN if is_patterned else _colour(child, "fill", "themeFill")
         elif name == "color":
             found[name] = _colour(child, "val", "themeColor")
         elif name == "outlineLvl":
@@ -35,9 +35,9 @@ def _colour(element: Element, key: str, theme_key: str) -> str:
     """Word stores the theme's colour beside its name, but other writers store black or nothing."""
     value, theme = attribute(element, key).replace("auto", ""), attribute(element, theme_key)
     if not theme or value not in ("", "000000") or theme in ("text1", "dark1"):
-        return value or ("?" if theme else "")
+        return value or (UNKNOWN if theme else "")
     is_shaded = any(name.endswith("Shade") for name in element.keys())  # noqa: SIM118
-    return WHITE if theme in ("background1", "light1") and not is_shaded else "?"
+    return WHITE if theme in ("background1", "light1") and not is_shaded else UNKNOWN
 
 
 class Styles:
@@ -60,7 +60,7 @@ class Styles:
                     | {"name": attribute(style.find(W + "name"), "val").lower()}
                 )
                 if any(properties_of(p).get("shd") for p in style.iter(W + "tcPr", W + "tblPr")):
-                    self._resolved[identifier]["shd"] = "?"  # It may be for some rows only.
+                    self._resolved[identifier]["shd"] = UNKNOWN  # It may be for some rows only.
         return self._resolved[identifier]
 
 

@@ -6,17 +6,16 @@ from functools import cache, partial
 from wikigate.sources.document import COMMENTS, PICTURES, Document
 from wikigate.sources.guards import limits
 from wikigate.sources.lettering.characters import HARD_BREAK
-from wikigate.sources.lettering.colours import blends
+from wikigate.sources.lettering.colours import UNKNOWN, blends
 from wikigate.sources.lettering.runs import Look, Run, join_runs
 from wikigate.sources.readers.converters import word_equation
-from wikigate.sources.readers.office.pptx.backdrop import UNKNOWN, Backdrop, Design
-from wikigate.sources.readers.package import Element, Package, attribute, name_of
+from wikigate.sources.readers.office.pptx.backdrop import Backdrop, Design
+from wikigate.sources.readers.package import TRUE, Element, Package, attribute, name_of
 from wikigate.sources.tables.cells import Cell, grid_of
 from wikigate.sources.tables.number_formats import display
 
 _TITLES = ("title", "ctrTitle")
 _MARGINS = ("sldNum", "dt", "ftr", "hdr", "sldImg")
-_TRUE = ("1", "true")
 
 
 def read(data: bytes, document: Document) -> None:
@@ -32,7 +31,7 @@ def read(data: bytes, document: Document) -> None:
         linked = package.linked(part, entry)
         design = design_of(*package.related(linked, "slideLayout"))
         slide = _Slide(package, linked, design, document)
-        if slide.root.get("show", "1") in _TRUE:
+        if slide.root.get("show", "1") in TRUE:
             document.position("slide", number)
             slide.write(width, height)
         else:
@@ -62,7 +61,7 @@ class _Slide:
 
     def shape(self, shape: Element) -> None:
         name, role = name_of(shape), _placeholder(shape)
-        if attribute(shape.find("*/{*}cNvPr"), "hidden") in _TRUE:
+        if attribute(shape.find("*/{*}cNvPr"), "hidden") in TRUE:
             self.document.leave_out("hidden shapes")
         elif name in ("grpSp", "AlternateContent"):
             for child in shape if name == "grpSp" else shape[0]:
@@ -122,7 +121,7 @@ class _Slide:
                 [
                     self.cell(cell)
                     for cell in row.iterfind("{*}tc")
-                    if cell.get("hMerge") not in _TRUE and cell.get("vMerge") not in _TRUE
+                    if cell.get("hMerge") not in TRUE and cell.get("vMerge") not in TRUE
                 ]
                 for row in table.iterfind("{*}tr")
             )

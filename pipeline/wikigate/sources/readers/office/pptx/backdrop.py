@@ -3,10 +3,9 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from wikigate.sources.lettering.colours import WHITE
+from wikigate.sources.lettering.colours import UNKNOWN, WHITE, from_name
 from wikigate.sources.readers.package import Element, Package, attribute, name_of
 
-UNKNOWN = "?"
 _FILLS = ("solidFill", "noFill", "gradFill", "blipFill", "pattFill", "grpFill")
 _MOST_SHAPES = 300
 
@@ -134,7 +133,7 @@ class Backdrop:
         value = fill[0].get("val", "")
         if name_of(fill[0]) == "schemeClr":
             return self._theme.get(self._names.get(value, value), UNKNOWN)
-        return {"white": WHITE, "black": "000000"}.get(value, value)
+        return from_name(value)
 
     def _lineage(self, shape: Element) -> list[Element]:
         """The shape, then the placeholders of the layout and master that it inherits from."""
