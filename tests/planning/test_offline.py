@@ -188,3 +188,9 @@ def test_headings_are_found_without_their_marks(heading):
     plan = plan_for([*FILLER, heading, sentence, "Last words"], [NORTHWIND])
     page = next(page for page in plan.pages if page.title == NORTHWIND.title)
     assert [(claim.text, claim.section) for claim in page.claims] == [(sentence, "Night work")]
+
+
+def test_a_corrected_line_founds_no_page():
+    lines = [*REPORT, "Odile Varga ran the night shift until May."]
+    (summary,) = plan_for(lines, numbers=[len(lines) + 1]).pages
+    assert [claim.text for claim in summary.claims] == lines[-1:]

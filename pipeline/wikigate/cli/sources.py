@@ -87,7 +87,8 @@ def _status_lines(options: Namespace, ledger: Ledger, urls: dict[str, str]) -> I
         yield f"  {change.branch}  {sources}  {urls.get(change.branch, '')}".rstrip()
     for change, reason in ledger.superseded:
         yield f"  {change.branch} is superseded: {reason}"
+    where = ["--pr"] if options.pr else []
     if ledger.open_changes:
-        yield f"Next: {next_command(options, 'review', ledger.open_changes[0].branch)}"
+        yield f"Next: {next_command(options, 'review', *where, ledger.open_changes[0].branch)}"
     elif any(state in NEEDS_WORK for state in totals):
-        yield f"Next: {next_command(options, 'ingest')}"
+        yield f"Next: {next_command(options, 'ingest', *where)}"

@@ -8,7 +8,7 @@ from wikigate.checks.claims import check_label
 from wikigate.contract.model import Contract
 from wikigate.phrases import clipped, listed
 from wikigate.planning.offline.choosing import chosen
-from wikigate.planning.offline.homes import Role, homes_of, role_of
+from wikigate.planning.offline.homes import BRIEF, Role, homes_of, role_of
 from wikigate.planning.offline.phrases import Subject
 from wikigate.planning.offline.sentences import SENTENCE_END, Sentence, sentences_in
 from wikigate.planning.offline.subjects import find_subjects
@@ -32,6 +32,9 @@ def plan_offline(
         )
         if subject.page or check_label(subject.title, evidence.lines, "title").status == "supported"
     ]
+    if len(sentences) <= BRIEF and len(evidence.citable()) - len(numbers) > 2 * BRIEF:
+        # A few corrected lines of a longer source say too little to found a page.
+        candidates = [subject for subject in candidates if subject.settled]
     homes = homes_of(sentences, candidates, title, contract.limits.pages - 1)
     filed, key = chosen(sentences, homes, title, contract.limits.claims)
 
@@ -39,7 +42,15 @@ def plan_offline(
     for sentence in filed:
         if subject := homes.get(sentence.number):
             by_subject.setdefault(subject, []).append(sentence)
-    rest = [s for s in filed if s.number not in homes and s not in key]
+    by_subject = {
+        subject: own
+        for subject, own in by_subject.items()
+        if len(own) > 1
+        or len(sentences) <= BRIEF
+        or subject.settled
+        or role_of(subject, own[0]) is Role.DEFINED
+    }
+    rest = [s for s in filed if homes.get(s.number) not in by_subject and s not in key]
     summary = PagePlan(
         title=title,
         type=contract.summary_type,

@@ -41,7 +41,7 @@ _OF_ITS_DOCUMENT = re.compile(
 _BACK_MATTER = frozenset({"contents", "table of contents", "references", "see also", "footnotes"})
 _LONGEST_SENTENCE = 1000
 _HEADING_REACH = 2000
-_LONGEST_HEADING = 80
+_LONGEST_HEADING = 120
 
 
 @dataclass(frozen=True)
