@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from tests.support.sources import DATA, evidence_of, lines_of
 from wikigate.errors import RefusedError
 from wikigate.sources.evidence import Evidence
-from wikigate.sources.extract import extract, reader_for
+from wikigate.sources.extract import extract
 from wikigate.sources.layout import ocr
-from wikigate.sources.registry import FORMATS
+from wikigate.sources.registry import FORMATS, format_of
 
 EXPECTED = json.loads((DATA / "inputs/expected.json").read_text("utf-8"))
 del EXPECTED["_fields"]
@@ -41,7 +41,7 @@ def test_first_line_names_the_path_and_its_git_blob():
     evidence = extract(path, data)
     assert evidence.serialize() == f"@source {path} {pygit2.hash(data)}\n# Memo\nOne.\nTwo.\n"
     assert evidence.path == path
-    assert evidence.reader == reader_for(path)
+    assert evidence.reader == format_of(path).reader
     assert evidence.reader.startswith("markdown/")
 
 
@@ -71,9 +71,11 @@ def test_threads_get_the_same_evidence():
 
 def test_markdown_and_reader_versions_import_no_converter():
     program = (
-        "import sys; from wikigate.sources.extract import extract, reader_for\n"
-        "extract('a.md', b'Hi.'); [reader_for('a.' + s) for s in ('pdf', 'docx', 'xls', 'png')]\n"
-        "print({'markitdown', 'pypdfium2', 'lxml', 'xlrd', 'rapidocr'} & set(sys.modules))"
+        "import sys; from wikigate.sources.extract import extract\n"
+        "from wikigate.sources.registry import FORMATS\n"
+        "extract('a.md', b'Hi.'); [entry.reader for entry in FORMATS]\n"
+        "heavy = {'markitdown', 'pypdfium2', 'lxml', 'xlrd', 'rapidocr', 'tinycss2', 'docutils'}\n"
+        "print(heavy & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from tests.support.sources import docx, evidence_of, pdf, text_at, zipped
+from wikigate.errors import RefusedError
 from wikigate.sources.scanning import secrets_in_file
 from wikigate.sources.secrets import find_secrets, redact
 
@@ -109,3 +110,11 @@ def test_a_clean_file_has_no_secrets():
 def test_a_broken_archive_is_still_searched():
     broken = zipped({"é.txt": "x"}).replace("é".encode(), b"\xff\xff") + TOKEN.encode()
     assert secrets_in_file("a.docx", broken) == ["GitHub token"]
+
+
+def test_the_key_in_use_is_found_whatever_its_format(monkeypatch):
+    key = "0123456789abcdef" * 2
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    assert secrets_in_file("a.md", f"Hello.<!-- {key} -->".encode()) == ["OPENAI_API_KEY"]
+    with pytest.raises(RefusedError, match=r"^raw/a.md: it holds the secret in OPENAI_API_KEY"):
+        evidence_of("a.md", f"The key is {key}.")

@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 
 from wikigate.errors import RefusedError
+from wikigate.settings.credentials import credential_in
 from wikigate.sources.document import Document
 from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.guards import limits
 from wikigate.sources.guards.refusals import refuse_unreadable
 from wikigate.sources.registry import format_of, release_of, suffix_of
-
-
-def reader_for(path: str) -> str:
-    """`Evidence.reader` of this path, but for a suffix that is added when OCR was run."""
-    return format_of(path).reader
 
 
 def extract(path: str, data: bytes) -> Evidence:
@@ -25,9 +21,19 @@ def extract(path: str, data: bytes) -> Evidence:
             (evidence,) = confined(_extracted, path, data, memory=memory)
         else:
             (evidence,) = _extracted(path, data)
+        _refuse_credentials(evidence)
     except RefusedError as error:
         raise RefusedError(f"{path}: {error}") from error
     return evidence
+
+
+def _refuse_credentials(evidence: Evidence) -> None:
+    """Not redacted, since evidence must be the same in a job that lacks the key."""
+    text = "\n".join([*evidence.lines, *evidence.warnings])
+    if name := credential_in(text.encode(errors="replace")):
+        raise RefusedError(
+            f"it holds the secret in {name}. Take it out, and replace it if it was ever pushed."
+        )
 
 
 def _extracted(path: str, data: bytes) -> Iterator[Evidence]:
@@ -38,7 +44,7 @@ def _extracted(path: str, data: bytes) -> Iterator[Evidence]:
         raise RefusedError(" ".join([advice, *document.warnings]))
     yield Evidence(
         lines=(f"@source {path} {blob_id(data)}", *lines),
-        reader=reader_for(path) + ("+" + release_of("rapidocr") if document.used_ocr else ""),
+        reader=format_of(path).reader + (f"+{release_of('rapidocr')}" if document.used_ocr else ""),
         warnings=document.warnings,
         secrets=tuple(sorted(document.secrets)),
     )

@@ -10,6 +10,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from wikigate.errors import RefusedError
+from wikigate.settings.credentials import credential_in
 from wikigate.sources.extract import extract
 from wikigate.sources.guards import limits
 from wikigate.sources.guards.refusals import ZIP
@@ -29,7 +30,11 @@ _RTF_CONTROL = re.compile(r"\\[a-z]+-?\d* ?|[{}\r\n]")
 
 def secrets_in_file(path: str, data: bytes) -> list[str]:
     """The kinds of secret anywhere in a file, in the parts that extraction leaves out too."""
-    kinds = {kind for text in _text_layers(path, data) for kind in find_secrets(text)}
+    kinds: set[str] = set()
+    for text in _text_layers(path, data):
+        kinds.update(find_secrets(text))
+        if name := credential_in(text.encode(errors="replace")):
+            kinds.add(name)
     # Some only show once markup is rendered, or a scan is read.
     with suppress(RefusedError):
         kinds.update(extract(path, data).secrets)

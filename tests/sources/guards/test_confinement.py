@@ -1,3 +1,4 @@
+import os
 import sys
 import zlib
 from itertools import count
@@ -70,3 +71,19 @@ def test_modules_in_the_current_folder_are_not_imported(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
     assert lines_of("a.pdf", packed_pdf(0)) == ["@page 1", "Shown."]
+
+
+def test_a_reader_that_fails_to_run_is_not_said_to_be_over_a_limit():
+    with pytest.raises(RefusedError, match="stopped unexpectedly"):
+        list(confined(sys.exit, 1))
+
+
+def variables():
+    yield from os.environ
+
+
+def test_a_reader_is_not_given_the_keys(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "0123456789abcdef" * 2)
+    names = list(confined(variables))
+    assert "PATH" in names
+    assert "OPENAI_API_KEY" not in names

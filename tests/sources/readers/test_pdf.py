@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.sources import DATA, evidence_of, lines_of, pdf, text_at
 from wikigate.errors import RefusedError
-from wikigate.sources.extract import reader_for
 from wikigate.sources.layout import ocr
+from wikigate.sources.registry import format_of
 
 PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q\n"
 needs_ocr = pytest.mark.skipif(not ocr.is_available(), reason="the ocr extra is not installed")
@@ -113,7 +113,7 @@ def test_totals_at_the_foot_of_each_page_are_content():
 def test_a_scan_with_its_own_text_layer_is_read_and_marked():
     evidence = evidence_of("a.pdf", pdf(PICTURE + "3 Tr " + text_at(50, 600, "It holds.")))
     assert (evidence.text(3), evidence.position(3)) == ("It holds.", "p. 1 (OCR)")
-    assert evidence.reader == reader_for("a.pdf")
+    assert evidence.reader == format_of("a.pdf").reader
 
 
 def test_without_ocr_stamped_scans_and_images_are_refused(monkeypatch):
@@ -128,8 +128,8 @@ def test_scanned_pages_are_read_and_only_they_change_the_reader():
     evidence = evidence_of("inputs/mixed_scan.pdf")
     assert evidence.text(5) == "The north pump is rated at 40 litres per minute."
     assert [evidence.position(n) for n in (3, 5, 7)] == ["p. 1", "p. 2 (OCR)", "p. 3"]
-    assert evidence.reader.startswith(reader_for("a.pdf") + "+rapidocr")
-    assert evidence_of("inputs/three_pages.pdf").reader == reader_for("a.pdf")
+    assert evidence.reader.startswith(format_of("a.pdf").reader + "+rapidocr")
+    assert evidence_of("inputs/three_pages.pdf").reader == format_of("a.pdf").reader
 
 
 @needs_ocr

@@ -14,10 +14,12 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from wikigate.errors import RefusedError
+from wikigate.settings.credentials import environment_for_children
 from wikigate.sources.guards import limits
 
 _Item = TypeVar("_Item")
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_STOPPED = "its reader stopped unexpectedly. Try again, and reinstall wikigate if it recurs."
 
 
 def confined(
@@ -27,8 +29,12 @@ def confined(
     memory, seconds = memory or limits.MEMORY_BYTES, limits.STEP_SECONDS
     # Isolated, so that no module is imported from the wiki's own folder.
     command = [sys.executable, "-I", "-c", _PROGRAM, *sys.path]
+    # numpy, which markitdown loads, would otherwise reserve memory for every core.
+    environment = environment_for_children() | {"OPENBLAS_NUM_THREADS": "1"}
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+    ) as child:
         assert child.stdin and child.stdout
         try:
             with child.stdin:
@@ -36,7 +42,9 @@ def confined(
             while not isinstance(item := pickle.load(child.stdout), Exception):
                 yield item
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            item = MemoryError()
+            child.stdout.close()
+            # A cap ends it by a signal; an exit status is some other failure.
+            item = MemoryError() if child.wait() < 0 else RefusedError(_STOPPED)
         finally:
             child.kill()
     if isinstance(item, MemoryError):
@@ -51,8 +59,6 @@ def confined(
 def serve() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints stays out of the results.
-    # numpy, which markitdown loads, would otherwise reserve memory for every core.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     work, arguments, memory, seconds = pickle.load(sys.stdin.buffer)
     _cap("RLIMIT_CORE", 0)
     _cap("RLIMIT_DATA", memory)
@@ -62,9 +68,10 @@ def serve() -> None:
             _cap("RLIMIT_CPU", math.ceil(time.process_time()) + seconds)
             pickle.dump(next(items), results)
             results.flush()
-    except Exception as end:
-        pickle.dump(end, results)
-        results.flush()
+    except Exception as error:
+        end = error.with_traceback(None)  # Its frames hold the memory that ran out.
+    pickle.dump(end, results)
+    results.flush()
 
 
 def _cap(name: str, amount: int) -> None:

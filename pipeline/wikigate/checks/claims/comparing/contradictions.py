@@ -19,9 +19,12 @@ _ALLOWING = word_set("allow permit")
 # Stems that name the measure itself, so "notice period" is about the notice.
 _MEASURES = word_set("period length durat term amount total number rate size level count")
 _ONCE_ONLY = word_set("""
-    acquire begin born build close complete deadline die due effect end establish expire found
-    incorporate invent launch open publish release retire sign start 立 建 签
+    abolish acquire begin born build close complete deadline demolish die discover dissolve due
+    effect enact end establish expire found inaugurate incorporate invent launch open publish ratify
+    release retire sign start 立 建 签
 """)
+# Stems for which "from 2001 to 2005" is the whole time, and not a stretch picked out of it.
+_TENURE = word_set("chair govern head last lead reign rule serv")
 # Stems that carry a statement without narrowing what it is about.
 _LIGHT = _MEASURES | word_set("""
     accord agreement allow cap come compani contain contract cost current hold includ limit long
@@ -135,7 +138,7 @@ def _changes_figure(one: Reading, other: Reading) -> bool:
     if negations(one.small_words) or negations(other.small_words):
         return False
     if mine[0].figures[0].part:
-        return _is_same_event(one, other)
+        return _is_same_event(one, other) or _is_same_tenure(one, other)
     if _shared_names(one, other) != _shared_names(other, one):
         return False
     if _labels_an_item(one, mine[0]) or _labels_an_item(other, theirs[0]):
@@ -183,7 +186,7 @@ def _is_same_event(one: Reading, other: Reading) -> bool:
     events = set(map(stem, _ONCE_ONLY))
     for reading, rest in ((one, other), (other, one)):
         at = next((at for at, term in enumerate(reading.terms) if term.key in events), None)
-        if at is None or any(not f.part and f.kind != "time" for f in reading.figures):
+        if at is None or _has_amount(reading):
             return False
         # One can open "a factory" many times. It changes nothing to add who did it.
         added = [i for key in _narrowing(reading, rest) for i in reading.places[key]]
@@ -192,6 +195,30 @@ def _is_same_event(one: Reading, other: Reading) -> bool:
         if not is_aside or any({"a", "an"} & {*t.lead[:1]} for t in reading.terms[at + 1 : at + 2]):
             return False
     return not (_narrowing(one, other) and _narrowing(other, one))
+
+
+def _has_amount(reading: Reading) -> bool:
+    """One can open 3 depots in any year, but release "Atlas 3.1" only once."""
+    for at in reading.places.get("#", []):
+        figure, before = reading.terms[at].figures[0], reading.terms[at - 1]
+        is_label = before.is_capitalised and _labels_an_item(reading, reading.terms[at])
+        if not (figure.part or figure.kind == "time" or is_label):
+            return True
+    return False
+
+
+def _is_same_tenure(one: Reading, other: Reading) -> bool:
+    """The same words for a span of time, of which one end is the same and the other is not."""
+    if [term.key for term in one.terms] != [term.key for term in other.terms] or _has_amount(one):
+        return False
+    dates = [term for term in one.terms if term.figures and term.figures[0].part]
+    ends = ("until", "to") if _TENURE.intersection(one.places) else ("until",)
+    return (
+        len(dates) == 2
+        and dates[0].lead[-1:] == ("from",)
+        and any(dates[1].lead == (end,) for end in ends)
+        and one.small_words == other.small_words
+    )
 
 
 def _defines(short: Reading, figure: Term, long: Reading, rival: Term) -> bool:
