@@ -18,7 +18,7 @@ _DEFINITION = re.compile(
     rf"|\b(?P<first>{_SHORT}) \((?P<long>[^()]{{5,100}})\)"
 )
 _MINOR_WORDS = {"a", "an", "and", "at", "de", "for", "in", "of", "on", "the", "to"}
-_NEAR_MATCH = 86
+NEAR_MATCH = 86
 
 
 def is_acronym_of(short: str, long: str) -> bool:
@@ -80,6 +80,6 @@ def near_match(title: str, draft: Draft) -> str | None:
     for other in titles:
         if other.startswith(f"{key} ") or (len(words) > 1 and other == " ".join(words[:-1])):
             return titles[other]
-    found = process.extractOne(key, list(titles), scorer=fuzz.ratio, score_cutoff=_NEAR_MATCH)
+    found = process.extractOne(key, list(titles), scorer=fuzz.ratio, score_cutoff=NEAR_MATCH)
     same_key = (page.title for page in draft.catalog.named(title) if draft.is_subject(page))
     return titles[found[0]] if found else next(same_key, None)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from wikigate.changes.observations import Observation
 from wikigate.checks.claims import compare_claims
@@ -22,25 +23,26 @@ def conflicts(
     own: list[Statement], others: list[Statement], is_subject: bool
 ) -> Iterator[tuple[Observation, float]]:
     """Each with how likely it is: 1 where the rules are sure, and less where a model must say."""
+    vocabulary = {word for statement in own for word in statement.stems}
     having = defaultdict(list)
     for statement in [*own, *others]:
-        for word in statement.words:
+        for word in vocabulary.intersection(statement.stems):
             having[word].append(statement)
-    for statement in (found for found in own if not found.claim.is_superseded):
-        lists = (having[word] for word in sorted(statement.words))
-        shared = Counter(other for found in lists if len(found) <= _COMMON for other in found)
+    for statement in (found for found in own if not found.is_superseded):
+        words, lists = statement.words, (having[word] for word in statement.stems)
+        shared = Counter(chain.from_iterable(found for found in lists if len(found) <= _COMMON))
         del shared[statement]
         likeness = {
-            other: len(statement.words & other.words) / len(statement.words | other.words)
+            other: len(words.intersection(other.stems)) / len(words.union(other.stems))
             for other, count in shared.most_common(_COMMON)
-            if count >= _LEAST_OVERLAP * min(len(statement.words), len(other.words))
+            if count >= _LEAST_OVERLAP * min(len(words), len(other.stems))
         }
         asked = 0
         for other in sorted(likeness, key=lambda other: -likeness[other])[:_CLOSEST]:
-            if not (other.claim.is_superseded or _share_subject(statement, other, is_subject)):
+            if not (other.is_superseded or _share_subject(statement, other, is_subject)):
                 continue
-            relation = compare_claims(statement.claim.text, other.claim.text)
-            if other.claim.is_superseded:
+            relation = compare_claims(statement.text, other.text)
+            if other.is_superseded:
                 if relation == "repeats" and is_subject:
                     message = "A reviewer set this aside on another page, and it still stands here."
                     passages = statement.passage, other.passage
@@ -58,18 +60,18 @@ def conflicts(
 
 def _is_worth_asking(one: Statement, other: Statement, likeness: float) -> bool:
     """What one source says has been read together already."""
-    sources = [{cited.evidence for cited in found.claim.citations} for found in (one, other)]
+    sources = [{cited.evidence for cited in found.citations} for found in (one, other)]
     return likeness >= _LEAST_LIKENESS and sources[0].isdisjoint(sources[1])
 
 
 def _share_subject(one: Statement, other: Statement, is_subject: bool) -> bool:
     """ "It has 3 cranes" means one thing in one place, and another elsewhere."""
-    if is_subject and other.page is one.page and one.section == other.section:
+    if is_subject and other.path == one.path and one.section == other.section:
         return True
-    names = [name for p in (one.page, other.page) for name in (p.title, *p.texts("aliases"))]
-    openings = (_OPENING_NAME.match(found.claim.text) for found in (one, other))
+    names = [*one.names, *other.names]
+    openings = (_OPENING_NAME.match(found.text) for found in (one, other))
     names += [o[1] for o in openings if o and (" " in o[1] or not is_common_word(o[1]))]
-    return any(name in one.claim.text and name in other.claim.text for name in names)
+    return any(name in one.text and name in other.text for name in names)
 
 
 def _conflict(one: Statement, other: Statement) -> Observation:

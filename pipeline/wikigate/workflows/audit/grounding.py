@@ -27,15 +27,17 @@ def lost_qualifications(
     page: Page, own: list[Statement], evidence: Callable[[str], Evidence | None]
 ) -> Iterator[tuple[Observation, float]]:
     """Each claim against its lines, and the description against the claim that it shortens."""
-    for statement in (found for found in own if not found.claim.is_superseded):
+    for statement in (found for found in own if not found.is_superseded):
         losses = []
-        for cited in statement.claim.citations:
+        for cited in statement.citations:
             source = evidence(cited.evidence)
             if source and all(map(source.is_citable, cited.lines)):
-                quote = passage(cited.evidence, cited.lines[0] - 1, source.quote(cited.lines))
+                quoted = source.quote(cited.lines)
+                if not _dropped(statement.text, quoted):
+                    break  # One source that says it outright is enough.
+                quote = passage(cited.evidence, cited.lines[0] - 1, quoted)
                 losses.append(_loss(statement.passage, quote))
-        # One source that says it outright is enough.
-        if losses and all(losses):
+        else:
             yield from filter(None, losses[:1])
     words = content_words(page.field("description"))
     closest = max(own, key=lambda statement: len(words & statement.words), default=None)
@@ -45,9 +47,13 @@ def lost_qualifications(
         yield from filter(None, [_loss(summary, closest.passage)])
 
 
+def _dropped(short: str, full: str) -> list[str]:
+    said, source = (set(re.findall(r"\w+", text.lower())) for text in (short, full))
+    return sorted(_QUALIFIERS & source - said)
+
+
 def _loss(short: Passage, full: Passage) -> tuple[Observation, float] | None:
-    said, source = (set(re.findall(r"\w+", found.text.lower())) for found in (short, full))
-    if not (dropped := sorted(_QUALIFIERS & source - said)):
+    if not (dropped := _dropped(short.text, full.text)):
         return None
     is_doubted = check_claim(short.text, [full.text], [1]).status != "supported"
     is_sure = is_doubted and any(check_stance(read(short.text), read(full.text)))
@@ -84,12 +90,12 @@ def without_evidence(
     loose = [
         found
         for found in own
-        if not (found.claim.citations or is_sourced(found.claim.row))
-        if notes(found.claim.row) or not is_covered
-        if _FIGURE.search(found.claim.text) and len(found.words) >= _LEAST_WORDS
+        if not (found.citations or is_sourced(found.row))
+        if notes(found.row) or not is_covered
+        if _FIGURE.search(found.text) and len(found.words) >= _LEAST_WORDS
     ]
     if loose:
-        rows = [page.footnotes[n] for n in notes(loose[0].claim.row) if n in page.footnotes][:1]
+        rows = [page.footnotes[n] for n in notes(loose[0].row) if n in page.footnotes][:1]
         basis = [passage(page.path, row, page.prose[row]) for row in rows]
         what = "rests only on another page of the wiki" if basis else "cites no source"
         more = f", like {counted(len(loose) - 1, 'other sentence')} here" * (len(loose) > 1)

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from pathlib import PurePosixPath
 
 from rapidfuzz import fuzz
@@ -11,27 +12,25 @@ from rapidfuzz import fuzz
 from wikigate.changes.observations import Observation, Passage
 from wikigate.checks.claims import content_words
 from wikigate.checks.claims.common_words import is_common_word
-from wikigate.planning.names import is_acronym_of
+from wikigate.planning.names import NEAR_MATCH, is_acronym_of
 from wikigate.wiki.catalog import Catalog
-from wikigate.wiki.page import Page
 from wikigate.wiki.subjects import is_same_subject, subject_key
-from wikigate.workflows.audit.passages import Statement, passage
+from wikigate.workflows.audit.passages import Digest, Statement, passage
 
 _NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ /-][A-Z][^\W\d_]+){1,3}")
-_NEAR_MATCH = 86
 _SHARED_STATEMENTS = 3
 _SHARED_PART = 0.7
 _PAGES_THAT_NAME = 3
 
 
-def duplicates(page: Page, other: Page) -> Iterator[tuple[Observation, float]]:
+def duplicates(page: Digest, other: Digest) -> Iterator[tuple[Observation, float]]:
     small, large = sorted((page, other), key=lambda p: (len(p.statements), p.path))
-    said = [{found.id for found in p.statements} for p in (small, large)]
+    said = [{found.text.casefold() for found in p.statements} for p in (small, large)]
     shared = len(said[0] & said[1])
-    names = [(a, b) for a in _names(small) for b in _names(large)]
+    names = list(product(small.names, large.names))
     words = sorted((content_words(p.title) for p in (small, large)), key=len)
     figures = {tuple(re.findall(r"\d+", p.title)) for p in (small, large)}
-    is_near = fuzz.ratio(small.title.casefold(), large.title.casefold()) >= _NEAR_MATCH
+    is_near = fuzz.ratio(small.title.casefold(), large.title.casefold()) >= NEAR_MATCH
     is_short_form = any(is_acronym_of(a, b) or is_acronym_of(b, a) for a, b in names)
     if any(is_same_subject(a, b) for a, b in names):
         why, likelihood = "They go by the same name", 1.0
@@ -46,12 +45,8 @@ def duplicates(page: Page, other: Page) -> Iterator[tuple[Observation, float]]:
     yield Observation(kind="should-merge", message=message, passages=passages), likelihood
 
 
-def _names(page: Page) -> list[str]:
-    return [page.title, *page.texts("aliases")]
-
-
-def _introduction(page: Page) -> Passage:
-    about = [page.field("description"), *(found.text for found in page.statements[:1])]
+def _introduction(page: Digest) -> Passage:
+    about = [page.description, *(found.text for found in page.statements[:1])]
     return passage(page.path, 0, f"{page.title}: {' '.join(dict.fromkeys(about))}")
 
 
@@ -59,7 +54,7 @@ def names_in(own: list[Statement]) -> dict[str, Passage]:
     """Names of several words, each with the first statement that has it."""
     found: dict[str, Passage] = {}
     for statement in own:
-        for name in _NAME.findall(statement.claim.text):
+        for name in _NAME.findall(statement.text):
             first, _, rest = name.partition(" ")
             name = name if content_words(first) else rest
             is_phrase = all(map(is_common_word, re.split("[ /-]", name)))
