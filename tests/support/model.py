@@ -2,16 +2,17 @@
 
 import json
 import re
-import threading
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.loopback import LoopbackServer
 
 KEY = "scripted-key-0123456789"
 
 
 @dataclass
 class Reply:
-    """A reply with a fault. `body` replaces the whole completion."""
+    """A reply with a fault. `body` replaces the whole completion, and status 0 hangs up."""
 
     content: str | None = None
     finish_reason: str = "stop"
@@ -19,6 +20,7 @@ class Reply:
     status: int = 200
     body: object = None
     prompt_tokens: int | None = None
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Request:
 
     @property
     def kind(self):
+        if "input" in self.body:
+            return "embeddings"
         return self.body["response_format"]["json_schema"]["name"]
 
     @property
@@ -73,60 +77,70 @@ class ScriptedModel:
         self.requests = []
         self.queued = {"plan": [], "verdicts": []}
         self.default = {"plan": faithful_plan, "verdicts": agreeable_verdicts}
+        self.on_request = lambda request: None
         model = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                status, answer = model._answer(Request(body, dict(self.headers)))
+                request = Request(body, dict(self.headers))
+                reply = model._reply_to(request)
+                status, answer = reply.status, _completion(request, reply)
+                if not status:
+                    return
                 data = answer.encode() if isinstance(answer, str) else json.dumps(answer).encode()
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(data)))
                 self.send_header("retry-after-ms", "1")
+                for header in reply.headers.items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(data)
 
             def log_message(self, *arguments):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = LoopbackServer(Handler)
         self.env = {
-            "OPENAI_BASE_URL": f"http://127.0.0.1:{self._server.server_port}/v1",
+            "OPENAI_BASE_URL": f"{self._server.url}/v1",
             "OPENAI_API_KEY": KEY,
             "WIKIGATE_MODEL": "scripted",
         }
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._server.__enter__()
         return self
 
     def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.__exit__()
 
     def asked(self, kind):
         return [request for request in self.requests if request.kind == kind]
 
-    def _answer(self, request):
+    def _reply_to(self, request):
         self.requests.append(request)
+        self.on_request(request)
         queue = self.queued.get(request.kind)
         reply = queue.pop(0) if queue else self.default[request.kind]
         reply = reply(request) if callable(reply) else reply
-        reply = reply if isinstance(reply, Reply) else Reply(json.dumps(reply))
-        if reply.body is not None or reply.status != 200:
-            return reply.status, reply.body or {"error": {"message": "scripted failure"}}
-        message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
-        read, written = reply.prompt_tokens or len(request.text) // 4, len(reply.content or "") // 4
-        return 200, {
-            "id": "scripted",
-            "object": "chat.completion",
-            "created": 0,
-            "model": request.body["model"],
-            "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
-            "usage": {
-                "prompt_tokens": read,
-                "completion_tokens": written,
-                "total_tokens": read + written,
-            },
-        }
+        return reply if isinstance(reply, Reply) else Reply(json.dumps(reply))
+
+
+def _completion(request, reply):
+    if reply.body is not None or reply.status != 200:
+        return reply.body or {"error": {"message": "scripted failure"}}
+    message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
+    read, written = reply.prompt_tokens or len(request.text) // 4, len(reply.content or "") // 4
+    return {
+        "id": "scripted",
+        "object": "chat.completion",
+        "created": 0,
+        "model": request.body["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
+        "usage": {
+            "prompt_tokens": read,
+            "completion_tokens": written,
+            "total_tokens": read + written,
+        },
+    }

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import Any, Self
 
 from tests.support.forge.bare import Bare
@@ -38,7 +38,7 @@ class FakeGitHub(State):
         self._server.state = self
         self._refusals: dict[str, str] = {}
         self.bare = Path(self._folder.name) / f"{name}.git"
-        url = f"http://127.0.0.1:{self._server.server_address[1]}"
+        url = self._server.url
         super().__init__(Bare(self.bare, default_branch), url, owner, name, default_branch)
         self.git_url = f"{self.web_url}.git"
         # For the git command, which does not read GITHUB_TOKEN.
@@ -53,12 +53,11 @@ class FakeGitHub(State):
         }
 
     def __enter__(self) -> Self:
-        Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._server.__enter__()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.__exit__()
         self._folder.cleanup()
 
     @property
@@ -179,6 +178,14 @@ class FakeGitHub(State):
 
         self._inject(route, fault, times)
 
+    def withhold_reply(self, route: str) -> None:
+        """Do the work of the next call, then say nothing until the client's time-out."""
+        self._inject(route, lambda answer: replace(answer(), is_withheld=True), 1)
+
+    def go_down(self) -> None:
+        """Drop every connection until `mend`, doing nothing."""
+        self._inject("*", lambda answer: None, 1000)
+
     def before(self, route: str, action: Callable[[], object]) -> None:
         """Stage a race: run `action`, which must make no request, just before the next call."""
 
@@ -187,6 +194,14 @@ class FakeGitHub(State):
             return answer()
 
         self._inject(route, fault, 1)
+
+    def on_request(self, action: Callable[[Request], object]) -> None:
+        """Run `action` when any call has been carried out, before its reply is sent."""
+        self._server.on_request = action
+
+    def mend(self) -> None:
+        """Forget the faults that are still waiting."""
+        self._server.faults.clear()
 
     def _inject(self, route: str, fault: Fault, times: int) -> None:
         self._server.faults[_known(route)].extend([fault] * times)

@@ -3,8 +3,8 @@
 import json
 import os
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
+from tempfile import mkdtemp
 from unittest.mock import patch
 
 from tests.support.team import wikigate
@@ -22,13 +22,12 @@ class Runner:
     """Only `plan` and `all` get the model's settings, and only `publish` and `all` can write."""
 
     def __init__(self, fake, folder: Path):
-        self.fake, self._folder, self._numbers = fake, folder, count()
+        self.fake, self._folder = fake, folder
+        folder.mkdir(exist_ok=True)
         self.handover, self.planning = self._new_folder(), []
 
     def _new_folder(self):
-        folder = self._folder / f"job-{next(self._numbers)}"
-        folder.mkdir(parents=True)
-        return folder
+        return Path(mkdtemp(prefix="job-", dir=self._folder))
 
     def job(self, stage, code=0, event=None, env=None, workspace=None, **inputs):
         folder, fake = self._new_folder(), self.fake

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
 from threading import RLock
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from tests.support.forge.routes import NOT_ACCESSIBLE, ROUTES, Listing, find_route
 from tests.support.forge.state import ApiError, State
+from tests.support.loopback import LoopbackServer
 
 WRITE_TOKEN = "stand-in-write-token"
 READ_TOKEN = "stand-in-read-token"
@@ -29,6 +29,7 @@ class Response:
     status: int
     body: Any  # Bytes are sent as they are, anything else as JSON.
     headers: dict[str, str] = field(default_factory=dict)
+    is_withheld: bool = False  # Never sent: the client must give up.
 
 
 @dataclass
@@ -55,17 +56,16 @@ class Request:
 Fault = Callable[[Callable[[], Response]], Response | None]
 
 
-class Server(ThreadingTCPServer):
-    daemon_threads = True
-    request_queue_size = 64
+class Server(LoopbackServer):
     state: State
 
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.lock = RLock()
         self.log: list[Request] = []
         self.faults: dict[str, deque[Fault]] = defaultdict(deque)
         self.pushes = 0
+        self.on_request: Callable[[Request], object] = lambda request: None
 
     def respond(self, request: Request) -> Response | None:
         with self.lock:
@@ -81,6 +81,7 @@ class Server(ThreadingTCPServer):
             else:
                 request.response = answer()
             self.state.follow_branches()
+            self.on_request(request)
             return request.response
 
     def _dispatch(self, request: Request) -> Callable[[], Response]:
@@ -151,7 +152,9 @@ class _Handler(BaseHTTPRequestHandler):
         response = self.server.respond(
             Request(self.command, url.path, query, self.headers, self._content())
         )
-        if response is None:
+        if response and response.is_withheld:
+            self.rfile.read()
+        if response is None or response.is_withheld:
             self.close_connection = True
             return
         content, headers = response.body, response.headers

@@ -109,8 +109,10 @@ class GitHub:
     def update_pull(self, number: int, title: str, body: str) -> Pull:
         return self._edit_pull(number, {"title": _clip(title, TITLE_LIMIT), "body": body})
 
-    def close_pull(self, number: int) -> Pull:
-        return self._edit_pull(number, {"state": "closed"})
+    def close_pull(self, number: int, body: str = "") -> Pull:
+        """The body is replaced in the same call, if one is given and fits."""
+        changes = {"body": body} if 0 < len(body) <= BODY_LIMIT else {}
+        return self._edit_pull(number, {"state": "closed", **changes})
 
     def _edit_pull(self, number: int, changes: Json) -> Pull:
         return Pull.from_json(self._client.write("PATCH", f"/pulls/{number}", changes).data)

@@ -1,15 +1,19 @@
 """Carries out reviewers' commands, and answers each one once."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
-from wikigate.changes.record import read_record
+from wikigate.changes.record import BRANCH_PREFIX, Decision, read_record
 from wikigate.changes.report import Report
 from wikigate.errors import RefusedError, UsageError, WikigateError
 from wikigate.forges.git import LOCAL, REMOTE, WORKER
 from wikigate.phrases import counted
 from wikigate.planning.choice import Models
+from wikigate.sources.secrets import redact
+from wikigate.wiki.layout import slugify
+from wikigate.wiki.markup import one_line
 from wikigate.workflows.github.commands import AMENDMENTS, Answer, Command, reply, unanswered
 from wikigate.workflows.github.deciding import merge_pull
 from wikigate.workflows.github.session import PostponedError, Session
@@ -17,7 +21,7 @@ from wikigate.workflows.proposing.result import Failure
 from wikigate.workflows.reviewing.amending import Amendment, amend
 from wikigate.workflows.reviewing.deciding import find_change
 from wikigate.workflows.reviewing.rebuilding import Rebuild
-from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.branches import Change, read_change
 from wikigate.workflows.standing.ledger import Ledger
 
 NOT_PUSHED = Answer(
@@ -39,6 +43,9 @@ class Desk:
         self.merged: list[str] = []
         self.failures: list[Failure] = []
         self._sent: set[int] = set()
+        for branch in {command.branch for command in self.waiting(*AMENDMENTS)}:
+            with suppress(RefusedError):
+                self._answer_what_arrived(branch)
 
     def waiting(self, *verbs: str) -> list[Command]:
         return [c for c in self.commands if c.verb in verbs and c.comment.id not in self.answers]
@@ -102,6 +109,38 @@ class Desk:
                 self.failures.append(Failure(branch, str(error), error.exit_code))
         self._sent |= self.answers.keys()
 
+    def _answer_what_arrived(self, branch: str) -> None:
+        """A run that died between its push and its reply left its decisions last in the record."""
+        change = read_change(self._session.workspace, branch.removeprefix(BRANCH_PREFIX))
+        decisions = [decision for decision in change.record.decisions if decision.action != "merge"]
+        for command in reversed([c for c in self.waiting(*AMENDMENTS) if c.branch == branch]):
+            if decisions and self._led_to(command, decisions[-1], change):
+                decisions.pop()
+                self.answers[command.comment.id] = Answer(is_done=True, text="Done.")
+
+    def _led_to(self, command: Command, decision: Decision, change: Change) -> bool:
+        asked = slugify(command.comment.author), command.verb, redact(one_line(command.subject))
+        if (decision.by, decision.action, decision.subject) != asked:
+            return False
+        if command.verb != "revise":
+            return True
+        # The same instruction may be given twice, and then means a second try.
+        earlier = self._when_written(command, change)
+        return earlier is not None and decision not in earlier.record.decisions
+
+    def _when_written(self, command: Command, change: Change) -> Change | None:
+        """The change as it was at the time of the comment, unless that commit is gone."""
+        workspace, repository = self._session.workspace, self._session.repository
+        head = self._session.github.head_before(change.branch, command.comment.created_at)
+        if head == str(change.tip):
+            return change
+        if head is None or head not in repository.git:
+            return None
+        tip = repository.resolve(head)
+        record = read_record(repository.snapshot(tip), change.record.path(workspace.layout))
+        fork = repository.fork_point(workspace.base, tip)
+        return replace(change, record=record, tip=tip, fork=fork)
+
     def _merge(self, command: Command, models: Callable[[], Models]) -> None:
         session = self._session
         if command.branch not in self.merged:
@@ -112,25 +151,21 @@ class Desk:
 
     def _read(self, command: Command, change: Change) -> Report | None:
         """The review as it was when the comment was written, if the branch has moved since."""
-        workspace, repository = self._session.workspace, self._session.repository
-        head = self._session.github.head_before(change.branch, command.comment.created_at)
-        if head == str(change.tip):
+        workspace, earlier = self._session.workspace, self._when_written(command, change)
+        if earlier is change:
             return None
-        if head is None or head not in repository.git:
+        if earlier is None:
             raise RefusedError(
                 "Not merged: the branch was replaced after your comment. Read it, then merge again."
             )
-        tip = repository.resolve(head)
-        since = repository.git.walk(change.tip)
-        for known in (tip, workspace.base):
+        since = workspace.repository.git.walk(change.tip)
+        for known in (earlier.tip, workspace.base):
             since.hide(known)
         if any(commit.committer.name != WORKER for commit in since):
             raise RefusedError(
                 "Not merged: the branch was edited after your comment. Read it, then merge again."
             )
-        record = read_record(repository.snapshot(tip), change.record.path(workspace.layout))
-        fork = repository.fork_point(workspace.base, tip)
-        return Rebuild(workspace, replace(change, record=record, tip=tip, fork=fork)).report()
+        return Rebuild(workspace, earlier).report()
 
     def _refuse(self, command: Command, error: WikigateError) -> None:
         self.answers[command.comment.id] = Answer(is_done=False, text=str(error))

@@ -16,6 +16,7 @@ class Marker(Form):
     """It outlives the branch, which people often delete when they close a pull request."""
 
     head: str = ""
+    compared: str = ""
     has_status: bool = False
     labels: tuple[str, ...] = ()
     sources: tuple[Span, ...] = ()
@@ -24,6 +25,9 @@ class Marker(Form):
     def written(self) -> str:
         packed = base64.b64encode(zlib.compress(self.model_dump_json().encode())).decode()
         return f"<!-- wikigate {packed} -->"
+
+    def in_place_of_own(self, body: str) -> str:
+        return _MARKER.sub(self.written(), body)
 
     def fitted(self, state: State) -> "Marker":
         """Sources that are too many for a body move to the state branch."""

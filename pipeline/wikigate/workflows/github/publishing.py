@@ -13,6 +13,7 @@ from wikigate.changes.review import BODY_BYTES, defused, in_markdown, shortened
 from wikigate.errors import RefusedError, UsageError, WikigateError
 from wikigate.finding import errors_in
 from wikigate.forges.git import LOCAL
+from wikigate.forges.github.pacing import WRITES
 from wikigate.forges.state import STATE_BRANCH
 from wikigate.phrases import counted, listed
 from wikigate.workflows.github.marker import Marker
@@ -28,6 +29,8 @@ from wikigate.workflows.standing.spans import spans_of
 GATE_CONTEXT = "wikigate/gate"
 # A title goes into the merge commit, where `[skip ci]` would keep every workflow from starting.
 _BEFORE_SKIP_ORDER = re.compile(r"(?<=\[)(?=(?:skip|ci|no|actions) )", re.IGNORECASE)
+# Each takes two writes. Fewer are not worth a call each to learn which are approved.
+_PRESENTED_IN_A_MINUTE = WRITES[0][0] // 2
 progress = logging.getLogger(__name__)
 
 
@@ -77,7 +80,7 @@ def publish(
     ]
     shown = {change.branch for change in session.placed(changes)} | set(named)
     due = [c for c in changes if c.branch in shown and not session.is_presented(c)]
-    if len(due) > 1:
+    if len(due) > _PRESENTED_IN_A_MINUTE:
         due.sort(key=session.is_approved, reverse=True)
     items = [item for change in due if (item := _presentation(session, change, result))]
     waiting = [change for change in changes if change.branch not in shown]
@@ -181,6 +184,7 @@ def _close_decided(session: Session, ledger: Ledger, result: Published) -> None:
     for event in (event for event in ledger.events if event.kind in ("superseded", "rejected")):
         if pull := session.pulls.pop(BRANCH_PREFIX + event.change, None):
             verdict = f"Rejected by {event.by}" if event.kind == "rejected" else "Superseded"
-            session.github.close_pull(pull.number)
             with result.optional(f"{pull.url} was closed without a comment."):
-                session.say(pull, f"{verdict}: {event.reason or 'no reason given'}.", event.at)
+                text = f"{verdict}: {event.reason or 'no reason given'}."
+                session.say_once(pull, text, f"closing {event.at}")
+            session.close(pull, event.at)

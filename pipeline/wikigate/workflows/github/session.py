@@ -112,16 +112,44 @@ class Session:
 
         return after_a_rehearsal
 
+    def is_compared(self, change: Change) -> bool:
+        """Whether an earlier run found that it needs no refresh for the wiki as it is now."""
+        pull = self.pulls.get(change.branch)
+        marker = Marker.read(pull.body if pull else "")
+        return (marker.head, marker.compared) == (str(change.tip), self._wiki_version)
+
+    def note_compared(self, change: Change) -> None:
+        """Such a branch gets no commit to show it, and would be judged again on every run."""
+        pull = self.pulls.get(change.branch)
+        if pull and self.is_presented(change) and not self.is_compared(change):
+            marker = Marker.read(pull.body).model_copy(update={"compared": self._wiki_version})
+            body = marker.in_place_of_own(pull.body)
+            self.pulls[change.branch] = self.github.update_pull(pull.number, pull.title, body)
+
+    @property
+    def _wiki_version(self) -> str:
+        workspace = self.workspace
+        return f"{workspace.snapshot.version(workspace.layout.wiki)} {workspace.contract.digest}"
+
     def is_presented(self, change: Change) -> bool:
         pull = self.pulls.get(change.branch)
         marker = Marker.read(pull.body if pull else "")
         return marker.head == str(change.tip) and marker.has_status
 
-    def has_said(self, pull: Pull, occasion: str) -> bool:
+    def say_once(self, pull: Pull, text: str, occasion: str) -> None:
+        if not self._has_said(pull, occasion):
+            self.github.comment(pull.number, f"{as_text(text)}\n\n{_stamp(occasion)}")
+
+    def close(self, pull: Pull, occasion: str) -> None:
+        """The same call stamps the body, so that one found open again was reopened by a person."""
+        self.github.close_pull(pull.number, f"{pull.body}\n{_stamp(occasion)}")
+
+    def _has_said(self, pull: Pull, occasion: str) -> bool:
         return any(_stamp(occasion) in said.body for said in self.github.comments(pull.number))
 
-    def say(self, pull: Pull, text: str, occasion: str) -> None:
-        self.github.comment(pull.number, f"{as_text(text)}\n\n{_stamp(occasion)}")
+    def _was_closed(self, pull: Pull, occasion: str) -> bool:
+        """wikigate 0.1 left the stamp in a comment."""
+        return _stamp(occasion) in pull.body or self._has_said(pull, occasion)
 
     def _fetch(self) -> None:
         progress.info("Fetching %s/%s", self.address.owner, self.address.name)
@@ -140,8 +168,7 @@ class Session:
         ledger, state = Ledger(self.workspace), self.workspace.state
         for event in (event for event in ledger.events if event.kind == "rejected"):
             pull = self.pulls.get(BRANCH_PREFIX + event.change)
-            # wikigate comments on a rejection only after it has closed the pull request.
-            if pull and (event.pull or self.has_said(pull, event.at)):
+            if pull and (event.pull or self._was_closed(pull, event.at)):
                 state.add(Event(kind="reopened", change=event.change))
         # Closed pull requests are read back as far as the last mark, so that runs stay cheap.
         mark = max((e.reason for e in ledger.events if e.kind == "pulls-read"), default="")

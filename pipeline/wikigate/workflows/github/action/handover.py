@@ -11,6 +11,7 @@ from pydantic import Base64Bytes, Field
 from wikigate.contract.forms import Form
 from wikigate.errors import RefusedError
 from wikigate.forges.state import Event
+from wikigate.settings.credentials import concealed
 from wikigate.workflows.github.commands import Answer
 from wikigate.workflows.proposing.result import Failure
 from wikigate.workflows.standing.branches import Change
@@ -57,7 +58,10 @@ class Handover(Form):
 
     def save(self, folder: Path, index: int) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"handover-{index:03}.json").write_bytes(self.model_dump_json().encode())
+        # Renamed once whole: the artifact is uploaded even after a kill or on a full disk.
+        draft = folder / f"draft-{index:03}"
+        draft.write_bytes(concealed(self.model_dump_json()).encode())
+        draft.replace(folder / f"handover-{index:03}.json")
 
     @classmethod
     def load(cls, file: Path) -> "Handover":

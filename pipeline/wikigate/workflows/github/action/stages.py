@@ -21,12 +21,12 @@ from wikigate.workflows.github.action.receiving import SealedReader, is_overtake
 from wikigate.workflows.github.commands import Answer
 from wikigate.workflows.github.desk import Desk
 from wikigate.workflows.github.publishing import Published, publish
-from wikigate.workflows.github.refreshing import refresh_pulls, refreshed
+from wikigate.workflows.github.refreshing import needs_refresh, refresh_pulls, refreshed
 from wikigate.workflows.github.session import PostponedError, Session, rules_alone
 from wikigate.workflows.github.status_issue import update_status_issue
 from wikigate.workflows.proposing.ingest import IngestOptions, ingest
 from wikigate.workflows.proposing.result import Failure, Proposed
-from wikigate.workflows.reviewing.refresh import Refreshed, has_wiki_moved
+from wikigate.workflows.reviewing.refresh import Refreshed
 from wikigate.workflows.standing.ledger import NEEDS_WORK, Ledger
 
 
@@ -192,7 +192,7 @@ class Run:
         judged = {
             change.branch: str(self._workspace.base)
             for change in changes
-            if change.branch in tried and has_wiki_moved(self._workspace, change)
+            if change.branch in tried and needs_refresh(session, change)
         }
         gated = [
             change
