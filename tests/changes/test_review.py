@@ -83,8 +83,11 @@ def test_a_change_that_files_little_or_nothing_is_not_called_ready(team, model):
     assert report.verdict == "attention"
     assert in_markdown(report, FILES).startswith("**Needs your attention:** much of the source")
 
-    model.queued["plan"].append(plan(page("Northwind Freight", (3, "It owns 40 vans."))))
+    model.queued["plan"].append(
+        plan(page("Northwind Freight", (3, "It owns 40 vans.")), questions=["Which period holds?"])
+    )
     report = report_of(team, {"raw/memo.md": MEMO})
+    assert report.questions == []
     assert in_markdown(report, FILES).startswith("**Nothing to merge:**")
 
 

@@ -41,7 +41,8 @@ def checked_claim(claim: Claim, evidence: Evidence, trim: bool) -> CheckedClaim:
     if is_movable and not excerpt and check.status != "supported":
         better = better_citation(text, evidence.lines, lines)
         if better and len(better) <= MAX_CITED_LINES:
-            note = f"the plan cited line {listed([str(n) for n in lines[:5]])}; corrected"
+            cited = listed([str(number) for number in lines[:5]])
+            note = f"the plan cited line{'s' * (len(lines) > 1)} {cited}; corrected"
             lines = tuple(sorted(better))
             check = check_claim(text, evidence.lines, lines)
             check = ClaimCheck(check.status, (*check.reasons, note))

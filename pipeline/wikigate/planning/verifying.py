@@ -37,6 +37,12 @@ class Verifier:
         self._titles = {subject_key(page.title) for page in plan.pages}
         pages = [self._page(page) for page in plan.pages if not self._is_idle(page)]
         questions = [self._label(question, "question") for question in plan.questions]
+        claims = [claim for page in pages for claim in page.claims]
+        if self._is_models and claims and not any(claim.is_written for claim in claims):
+            # A question cites nothing, so it is only as good as the reply that it came in.
+            for question in filter(None, questions):
+                self._leave_out("question", question, "every claim that came with it failed")
+            questions = []
         checked = CheckedPlan(
             source=self._evidence.path,
             date=source_date(self._evidence, plan.date),
