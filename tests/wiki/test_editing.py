@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from wikigate.wiki.body import BodyEdit, Rival
@@ -90,3 +92,17 @@ def test_the_log_stays_newest_first():
         log
         == "# Log\n\n## 2026-01-03\n\n* d\n\n## 2026-01-02\n\n* c\n* b\n\n## 2026-01-01\n\n* a\n"
     )
+
+
+def test_an_entry_takes_its_place_in_a_long_index():
+    chance = random.Random(0)
+    titles = sorted({"".join(chance.choices("abcdefgh", k=5)) for _ in range(1500)})
+
+    def index(titles):
+        return "# All\n\n" + "".join(f"* [{t}]({t}.md) - About {t}.\n" for t in titles)
+
+    for title in [titles[0], titles[-1], *chance.sample(titles, 20)]:
+        without = index(other for other in titles if other != title)
+        added = with_index_entry(without, title, f"{title}.md", f"About {title}.")
+        assert added == index(titles)
+        assert with_index_entry(added, title, f"{title}.md", "Again.") == added

@@ -16,6 +16,8 @@ from wikigate.errors import CHECK_THE_DISK, UsageError, WikigateError
 _INTERRUPTED = 130
 # Collecting garbage while the process ends would add a tenth to a quick command.
 atexit.register(gc.freeze)
+# So would the usual pace of collecting, while the libraries load.
+gc.set_threshold(200_000)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -8,8 +8,8 @@ from wikigate.cli.common import connect, located, next_command
 from wikigate.cli.output import Output
 from wikigate.phrases import counted
 from wikigate.workflows.proposing.add import add
-from wikigate.workflows.proposing.ingest import uncommitted_warnings
 from wikigate.workflows.standing.ledger import NEEDS_WORK, Ledger
+from wikigate.workflows.standing.uncommitted import uncommitted_warnings
 from wikigate.workflows.standing.workspace import Workspace
 
 _SETTLED_SHOWN = 20

@@ -21,6 +21,9 @@ REMOTE = "refs/remotes/origin/"
 
 Commit = pygit2.Oid
 
+# Hashing each object again on every read would double its cost. git does not do so either.
+pygit2.settings.enable_strict_hash_verification(False)
+
 
 class MovedError(RefusedError):
     """Someone else moved the ref first, and it was left as they set it."""

@@ -12,7 +12,7 @@ from pygit2.enums import CheckoutStrategy, FileStatus, RepositoryState
 from wikigate.errors import RefusedError
 from wikigate.forges.git import LOCAL, Commit, Repository
 from wikigate.phrases import listed
-from wikigate.wiki.snapshot import FolderSnapshot, GitSnapshot
+from wikigate.wiki.snapshot import GitSnapshot
 
 _STAGED = FileStatus.INDEX_NEW | FileStatus.INDEX_MODIFIED | FileStatus.INDEX_DELETED
 
@@ -116,21 +116,6 @@ def _would_lose_work(git: pygit2.Repository, path: str, after: GitSnapshot) -> b
         return True
     is_identical = file.is_file() and file.read_bytes() == after.read(path)
     return not is_identical and status not in (FileStatus.CURRENT, FileStatus.WT_DELETED)
-
-
-def uncommitted(repository: Repository, base: GitSnapshot, folder: str) -> dict[str, str]:
-    """Files of the folder that the base lacks ("new") or has in another version ("edited")."""
-    git = repository.git
-    if git.is_bare:
-        return {}
-    found = {}
-    for path in FolderSnapshot(repository.root).files(folder):
-        if not base.exists(path):
-            if not git.path_is_ignored(path):
-                found[path] = "new"
-        elif is_edited(repository, base, path):
-            found[path] = "edited"
-    return found
 
 
 def is_edited(repository: Repository, base: GitSnapshot, path: str) -> bool:

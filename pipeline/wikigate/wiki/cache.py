@@ -84,6 +84,9 @@ class Cache:
                     known[version] = json.dumps(read(path))
                     row = [kind, version, known[version]]
                     database.execute("INSERT INTO facts VALUES (?, ?, ?)", row)
+            if len(known) > 2 * len(files):
+                outdated = ((kind, version) for version in known.keys() - files.values())
+                database.executemany("DELETE FROM facts WHERE kind = ? AND version = ?", outdated)
             return {path: json.loads(known[version]) for path, version in files.items()}
 
         return self.run(work)

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -26,6 +26,9 @@ _LISTED = re.compile(
     rf"(?P<marker>[-*+] |\| *+)(?P<bold>\*\*)?(?:{WIKILINK.pattern}|{_LINK})(?:\*\*)?"
     r"(?P<separator> [-–—] |: )?"
 )
+_ENTRY_MARKS = ("-", "*", "+", "|")
+_SURE_ENTRY = re.compile(r"[-*+] \[[^\[\]\\]*+\]\([\w/-][\w./-]*+\)")
+_SAMPLED = 200
 _LOG_ENTRY = re.compile(r"\*\*(\w+)\*\*: (?:\[((?:\\.|[^\]\\])*+)\]|(.*?)\.(?: |$))")
 _HEADLINE = re.compile(r"(\W*+)(?:(\w+)( \| |: ))?\S")
 _WIKILINK_NAME = re.compile(r"[^\[\]|#^\\<>`*$]+")
@@ -52,7 +55,6 @@ class Entry(NamedTuple):
 
 class _Listed(NamedTuple):
     row: int
-    heading: str
     title: str
     target: str
     form: re.Match[str]
@@ -87,16 +89,36 @@ def folder_heading(folder: str) -> str:
     return folder.rpartition("/")[2].replace("-", " ").capitalize()
 
 
-def _listed(prose: dict[int, str]) -> Iterator[_Listed]:
-    heading = ""
+def _sections(prose: dict[int, str]) -> dict[str, list[int]]:
+    """The rows of the entries under each heading."""
+    sections, heading = defaultdict(list), ""
     for row, line in prose.items():
-        if found := _LISTED.match(line):
-            title = found[3].rpartition("|")[2] if found[3] else found[4]
-            target = wikilink_target(found[3]) if found[3] else unquote(found[5])
-            if "://" not in target and not target.startswith("#"):
-                yield _Listed(row, heading, title.casefold(), target, found)
+        if line.startswith(_ENTRY_MARKS) and "[" in line:
+            # A link to another site or to a heading is no entry, and only a parse can tell.
+            is_sure = _SURE_ENTRY.match(line)
+            if is_sure or _listed(prose, row):
+                sections[heading].append(row)
         elif found := HEADING.match(line):
             heading = found[2]
+    return sections
+
+
+def _listed(prose: dict[int, str], row: int) -> _Listed | None:
+    if not (found := _LISTED.match(prose[row])):
+        return None
+    title = found[3].rpartition("|")[2] if found[3] else found[4]
+    target = wikilink_target(found[3]) if found[3] else unquote(found[5])
+    is_page = "://" not in target and not target.startswith("#")
+    return _Listed(row, title.casefold(), target, found) if is_page else None
+
+
+def _parsed(prose: dict[int, str], rows: Iterable[int]) -> list[_Listed]:
+    return [found for row in rows if (found := _listed(prose, row))]
+
+
+def _sample(rows: list[int]) -> list[int]:
+    """Enough of a long index to show its habits, evenly spaced and ending with the last."""
+    return rows[:: -1 - len(rows) // _SAMPLED][::-1]
 
 
 def described_entries(index: Page) -> Iterator[tuple[int, str, str]]:
@@ -119,7 +141,8 @@ def with_entry_described(line: str, description: str) -> str:
 
 def lists_pages(index: str) -> bool:
     """Whether most entries lead straight to pages, rather than to the indexes of folders."""
-    targets = [listed.target for listed in _listed(_Lines(index).prose)]
+    prose = _Lines(index).prose
+    targets = [found.target for found in _parsed(prose, chain(*_sections(prose).values()))]
     folders = sum(target.endswith(("/", "index.md", "/index")) for target in targets)
     return 2 * folders < len(targets)
 
@@ -158,36 +181,20 @@ def _group_key(name: str) -> str:
 def with_index_entries(index: str, entries: Iterable[Entry]) -> str:
     """Adds those whose target is not listed: under a fitting heading, in order if the rest are."""
     lines = _Lines(index)
-    listed = list(_listed(lines.prose))
-    sections: dict[str, list[_Listed]] = defaultdict(list)
-    for found in listed:
-        sections[found.heading].append(found)
-    by_group = {_group_key(heading): heading for heading in reversed(sections)}
-    separators = Counter(found.form["separator"] for found in listed if found.is_wikilink)
-    separators.update(
-        found.form["separator"] for found in listed if found.form["separator"] != ": "
-    )
-    separator = next((found for found, _ in separators.most_common() if found), " - ")
-    names = {name_key(found.target) for found in listed if found.is_wikilink}
-    known = {found.target.removesuffix(".md") for found in listed}
-    added: dict[str, list[Entry]] = defaultdict(list)
-    for entry in sorted(entries, key=lambda entry: escape(entry.title).casefold()):
-        if unquote(entry.target).removesuffix(".md") not in known:
-            fitting = (by_group[key] for key in map(_group_key, entry.groups) if key in by_group)
-            is_grouped = entry.groups and len(sections) > 1
-            other = (
-                entry.groups[0].capitalize() if is_grouped else listed[-1].heading if listed else ""
-            )
-            added[next(fitting, other)].append(entry)
+    prose, sections = lines.prose, _sections(lines.prose)
+    rows = sorted(chain(*sections.values()))
+    typical = _parsed(prose, _sample(rows))
+    separator = _separator(typical)
+    wikilinks = _parsed(prose, (row for row in rows if "[[" in prose[row])) if "[[" in index else []
+    names = {name_key(found.target) for found in wikilinks if found.is_wikilink}
+    added = _by_heading(_unlisted(list(entries), prose, rows), sections)
     inserts: dict[int, list[str]] = defaultdict(list)
     for heading, new in added.items():
         if section := sections.get(heading):
-            for row, entry in _placed(new, section, lines):
-                inserts[row].append(_written(entry, section[-1], separator, names))
+            for row, entry in _placed(new, section, prose):
+                inserts[row].append(_written(entry, _listed(prose, section[-1]), separator, names))
         else:
-            like = next(
-                (found for found in reversed(listed) if found.form["marker"][0] != "|"), None
-            )
+            like = next((e for e in reversed(typical) if e.form["marker"][0] != "|"), None)
             block = [_written(entry, like, separator, names) for entry in new]
             lines.put_block(lines.end, *([f"## {escape(heading)}", ""] if heading else []), *block)
     for row in sorted(inserts, reverse=True):
@@ -195,17 +202,48 @@ def with_index_entries(index: str, entries: Iterable[Entry]) -> str:
     return lines.text() if added else index
 
 
-def _placed(new: list[Entry], section: list[_Listed], lines: _Lines) -> Iterator[tuple[int, Entry]]:
-    end = section[-1].row + 1
+def _separator(listed: list[_Listed]) -> str:
+    used = Counter(found.form["separator"] for found in listed if found.is_wikilink)
+    used.update(found.form["separator"] for found in listed if found.form["separator"] != ": ")
+    return next((separator for separator, _ in used.most_common() if separator), " - ")
+
+
+def _unlisted(entries: list[Entry], prose: dict[int, str], rows: list[int]) -> list[Entry]:
+    names = [unquote(entry.target).removesuffix(".md") for entry in entries]
+    if len(names) == 1:
+        rows = [row for row in rows if names[0] in prose[row] or "%" in prose[row]]
+    known = {found.target.removesuffix(".md") for found in _parsed(prose, rows)}
+    return [entry for entry, name in zip(entries, names, strict=True) if name not in known]
+
+
+def _by_heading(entries: list[Entry], sections: dict[str, list[int]]) -> dict[str, list[Entry]]:
+    by_group = {_group_key(heading): heading for heading in reversed(sections)}
+    last = max(sections, key=lambda heading: sections[heading][-1], default="")
+    found = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: escape(entry.title).casefold()):
+        fitting = (by_group[key] for key in map(_group_key, entry.groups) if key in by_group)
+        other = entry.groups[0].capitalize() if entry.groups and len(sections) > 1 else last
+        found[next(fitting, other)].append(entry)
+    return found
+
+
+def _placed(
+    new: list[Entry], rows: list[int], prose: dict[int, str]
+) -> Iterator[tuple[int, Entry]]:
+    end = rows[-1] + 1
     # Past what belongs to the last entry.
-    while lines.prose.get(end, "").startswith((" ", "\t")):
+    while prose.get(end, "").startswith((" ", "\t")):
         end += 1
-    titles = [found.title for found in section]
+    sample = _parsed(prose, _sample(rows))
+    titles = [found.title for found in sample]
     descents = sum(above > below for above, below in pairwise(titles))
     highest = list(accumulate(titles, max)) if 4 * descents < len(titles) else []
     for entry in new:
-        position = bisect_right(highest, escape(entry.title).casefold())
-        yield section[position].row if position < len(highest) else end, entry
+        title = escape(entry.title).casefold()
+        passed = bisect_right(highest, title)
+        start = bisect_right(rows, sample[passed - 1].row) if passed else 0
+        later = (_listed(prose, row) for row in rows[start:] if passed < len(highest))
+        yield next((found.row for found in later if found and found.title > title), end), entry
 
 
 def with_index_entry(index: str, title: str, target: str, description: str) -> str:

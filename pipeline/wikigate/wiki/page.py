@@ -17,6 +17,8 @@ HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 FOOTNOTE_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
 _FRONTMATTER_END = re.compile(r"\n---[^\S\n]*+$", re.MULTILINE)
 _STRUCTURE = frozenset({"Link", "Image", "CodeBlock", "HtmlBlock"})
+# After any marks of lists and quotations: an indent, a fence or a tag.
+_VERBATIM_START = re.compile(r"\n(?:[-*+>\d.) ]|\[\^[^\]\n]*+\]:)*+(?:[<\t]|```|~~~)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LOCAL_TARGET = re.compile(r"\](?:\((?!https?://)|:)")
 DISPUTE_OPENING = ("> [!WARNING]", "> Sources disagree.")
@@ -170,6 +172,16 @@ class Page:
         return verbatim, links
 
     @property
+    def may_hold_verbatim(self) -> bool:
+        """Whether a block of code or HTML is possible, which shows without parsing."""
+        body = "\n" + self.body.replace("\r", "\n")
+        return "    " in body or bool(_VERBATIM_START.search(body))
+
+    @cached_property
+    def _verbatim_rows(self) -> set[int]:
+        return self._structure[0] if self.may_hold_verbatim else set()
+
+    @property
     def links(self) -> list[Link]:
         return self._structure[1]
 
@@ -198,16 +210,16 @@ class Page:
     def writable_end(self) -> int:
         """Where the page ends, or where a code block or comment begins that never does."""
         row = len(self.lines) + 2
-        while row - 1 in self._structure[0]:
+        while row - 1 in self._verbatim_rows:
             row -= 1
         return min(row, len(self.lines))
 
     @cached_property
     def prose(self) -> dict[int, str]:
         """The body's lines by row, without those in code and HTML blocks."""
-        verbatim = self._structure[0]
-        rows = range(self.body_start, len(self.lines))
-        return {row: _encodable(self.lines[row]).rstrip() for row in rows if row not in verbatim}
+        verbatim, lines = self._verbatim_rows, _encodable(self.text).split("\n")[self.body_start :]
+        found = dict(enumerate(map(str.rstrip, lines), self.body_start))
+        return {row: found[row] for row in found if row not in verbatim} if verbatim else found
 
     @cached_property
     def headings(self) -> list[Heading]:

@@ -1,8 +1,10 @@
 """A read-only view of files: a git tree, a folder, or either with edits laid over it."""
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 Edits = Mapping[str, bytes | None]
 
 _REGULAR_FILE_MODES = (0o100644, 0o100755)
+_FOLDER_MODE = b"40000"
+_TREE_ENTRY = re.compile(rb"(\d+) ([^\0]+)\0(.{20})", re.DOTALL)
 
 
 class Snapshot(Protocol):
@@ -73,34 +77,39 @@ class GitSnapshot:
         return None if entry is None else str(entry.id)
 
     def files(self, folder: str) -> dict[str, str]:
-        prefix = f"{folder}/" if folder else ""
-        return {path: new for path, new in _differences(None, self._folder(folder), prefix) if new}
+        return self._files_among(folder, _entries(self._folder(folder)), self.files)
 
     def changed_since(self, older: "GitSnapshot", folder: str = "") -> list[str]:
         """Paths of files added, removed or altered. Equal folders are not opened."""
-        prefix = f"{folder}/" if folder else ""
-        return sorted(dict(_differences(older._folder(folder), self._folder(folder), prefix)))
+        if self.version(folder) == older.version(folder):
+            return []
+        before, after = (set(_entries(side._folder(folder))) for side in (older, self))
+        below = cache(lambda inner: dict.fromkeys(self.changed_since(older, inner), ""))
+        return sorted(self._files_among(folder, before ^ after, below))
+
+    @staticmethod
+    def _files_among(
+        folder: str,
+        entries: Iterable[tuple[bytes, bytes, bytes]],
+        below: Callable[[str], dict[str, str]],
+    ) -> dict[str, str]:
+        found, prefix = dict[str, str](), f"{folder}/" if folder else ""
+        for mode, name, blob in entries:
+            path = prefix + name.decode("utf-8", "surrogateescape")
+            if mode.endswith(_FOLDER_MODE):
+                found |= below(path)
+            else:
+                found[path] = blob.hex()
+        return found
 
 
 def _as_tree(entry: "pygit2.Object | None") -> "pygit2.Tree | None":
     return entry if entry is not None and entry.type_str == "tree" else None  # type: ignore[return-value]
 
 
-def _differences(
-    old: "pygit2.Tree | None", new: "pygit2.Tree | None", prefix: str
-) -> Iterator[tuple[str, str | None]]:
-    before, after = ({entry.name: entry for entry in tree or ()} for tree in (old, new))
-    for name in before | after:
-        was, now = before.get(name), after.get(name)
-        if was is not None and now is not None and (was.id, was.filemode) == (now.id, now.filemode):
-            continue
-        was_tree, now_tree = _as_tree(was), _as_tree(now)
-        if was_tree is not None or now_tree is not None:
-            yield from _differences(was_tree, now_tree, f"{prefix}{name}/")
-        if now is not None and now_tree is None:
-            yield f"{prefix}{name}", str(now.id)
-        elif was is not None and was_tree is None:
-            yield f"{prefix}{name}", None
+def _entries(tree: "pygit2.Tree | None") -> list[tuple[bytes, bytes, bytes]]:
+    """The mode, name and id of each. pygit2's objects for them cost several times as much."""
+    return _TREE_ENTRY.findall(tree.read_raw()) if tree is not None else []
 
 
 class FolderSnapshot:

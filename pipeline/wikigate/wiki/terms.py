@@ -12,7 +12,7 @@ _UNSPACED = (
     "\uac00-\ud7af\U00020000-\U0003134f]+"
 )
 _UNSPACED_LEAD_BYTES = (0xE0, 0xE1, *range(0xE3, 0xEE), 0xF0)
-_SIGNS = r"(?<=[A-Za-z])(?:\+\+|(?<=\b[A-Za-z])#)(?![\w#+])"
+_SIGNS = r"(?:\+\+(?<=[A-Za-z]\+\+)|#(?<=\b[A-Za-z]#))(?![\w#+])"
 _SMALL_WORDS = """
 a about after all also am an and any are as at be because been before being between both but by can
 could did do does doing during each for from had has have having he her here hers him his how i if

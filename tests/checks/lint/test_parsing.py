@@ -77,6 +77,13 @@ def test_thinning_a_page_moves_no_link_and_no_code():
         assert structure(text) == whole, repr(text)
 
 
+def test_a_page_is_taken_to_have_no_code_only_if_it_has_none():
+    pages = (Page("a.md", text, Layout("", "raw")) for text in texts(MARKDOWN, 20_000, 8))
+    plain = [page for page in pages if not page.may_hold_verbatim]
+    assert len(plain) > 5000
+    assert [page.text for page in plain if page._structure[0]] == []
+
+
 def test_a_page_is_left_unparsed_only_if_it_links_to_no_file():
     skipped = 0
     for text in texts([*MARKDOWN, "[a](https://b.example)", "<ada@b.example>", "(", ")"], 3000, 12):

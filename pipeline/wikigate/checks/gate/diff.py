@@ -8,7 +8,9 @@ from wikigate.changes.record import Record, SourceEntry, read_record
 from wikigate.changes.reorganising.operation import Reorganisation
 from wikigate.changes.withdrawing.citations import quoted_lines
 from wikigate.changes.withdrawing.relocating import Relocation, following
+from wikigate.checks.gate.abridging import Abridgement
 from wikigate.checks.lint.context import Context
+from wikigate.checks.lint.rules import WHOLE_WIKI_RULES
 from wikigate.contract.model import Contract
 from wikigate.errors import RefusedError
 from wikigate.finding import Finding
@@ -38,8 +40,6 @@ class Diff:
     def __init__(self, base: GitSnapshot, head: GitSnapshot, contract: Contract) -> None:
         self.base, self.head, self.contract = base, head, contract
         self.layout = Layout.of(contract)
-        self.before = Context(base, self.layout, contract)
-        self.after = Context(head, self.layout, contract)
         self.paths = head.changed_since(base)
         self.records: list[Record] = []
         self.unreadable: list[Finding] = []
@@ -47,6 +47,12 @@ class Diff:
         for path in filter(self.layout.is_record, self.paths):
             if not base.exists(path):
                 self._read_record(path)
+        # A reorganisation, and a rule about the whole wiki, need every entry of every index.
+        is_whole = self.reorganisation or "error" in map(contract.lint.get, WHOLE_WIKI_RULES)
+        sides = (
+            [base, head] if is_whole else Abridgement(base, head, self.paths, self.layout).sides()
+        )
+        self.before, self.after = (Context(side, self.layout, contract) for side in sides)
 
     def _read_record(self, path: str) -> None:
         try:

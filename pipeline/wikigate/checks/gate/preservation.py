@@ -33,17 +33,20 @@ def loss_findings(diff: Diff) -> Iterator[Finding]:
 
 def _missing_rows(old: Page, new: Page, start: int) -> Iterator[int]:
     """Of equal lines, such as code fences, the one that lost its neighbours is missing."""
-    left = Counter(_placed(new, row) for row in range(len(new.lines)))
+    left = Counter(_placed(new, row) for row, line in enumerate(new.lines) if line)
+    filled = [row for row, line in enumerate(old.lines) if line.strip() and row >= start]
+    if Counter(_placed(old, row) for row in filled) <= left:
+        return
     neighbours = {*pairwise(new.lines)}
     rows = sorted(
-        range(start, len(old.lines)),
+        filled,
         key=lambda row: (
             -len(neighbours.intersection(pairwise(old.lines[max(row - 1, 0) : row + 2])))
         ),
     )
     for row in rows:
         left[_placed(old, row)] -= 1
-        if old.lines[row].strip() and left[_placed(old, row)] < 0:
+        if left[_placed(old, row)] < 0:
             yield row
 
 

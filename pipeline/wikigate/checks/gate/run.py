@@ -56,6 +56,8 @@ def run_gate(diff: Diff, derive: Derive, is_change_branch: bool) -> list[Finding
 def _new_lint(diff: Diff) -> Iterator[Finding]:
     paths = _affected(diff)
     found = lint(diff.after, paths)
+    if not found:
+        return
     lineage = Lineage(diff) if diff.reorganisation else None
     before = lint(diff.before, {*(f.path for f in found), *(lineage.old if lineage else ())})
 

@@ -11,12 +11,10 @@ from wikigate.changes.draft import Draft
 from wikigate.changes.record import Record, SourceEntry, Usage
 from wikigate.errors import RefusedError, WikigateError
 from wikigate.forges.state import Event, Span
-from wikigate.forges.worktree import uncommitted
 from wikigate.planning.choice import Models
 from wikigate.planning.grouping import exceeded_limit
 from wikigate.planning.model import BadReplyError
 from wikigate.sources.evidence import Evidence
-from wikigate.sources.files import is_litter
 from wikigate.workflows.audit.hubs import with_audit
 from wikigate.workflows.proposing.branching import new_record, open_branches, prepare
 from wikigate.workflows.proposing.naming import NamedSource, Namer
@@ -29,6 +27,7 @@ from wikigate.workflows.proposing.preparing import (
 )
 from wikigate.workflows.proposing.result import Failure, Proposed
 from wikigate.workflows.standing.ledger import NEEDS_WORK, Ledger, SourceState
+from wikigate.workflows.standing.uncommitted import uncommitted_warnings
 from wikigate.workflows.standing.workspace import Workspace
 
 progress = logging.getLogger(__name__)
@@ -55,19 +54,6 @@ def due_sources(ledger: Ledger, retry: bool) -> list[SourceState]:
     """An unreadable source costs nothing to try again, and a reader may have been installed."""
     due = (*NEEDS_WORK, "unreadable", *(("failed",) if retry else ()))
     return [state for state in ledger.sources if state.state in due]
-
-
-def uncommitted_warnings(workspace: Workspace) -> list[str]:
-    found = uncommitted(workspace.repository, workspace.snapshot, workspace.layout.sources)
-    advice = {
-        "new": "{path} is not committed to {base}. Commit it, or run `wikigate ingest {path}`.",
-        "edited": "{path} has edits that are not on {base}, and were not read. Commit them.",
-    }
-    return [
-        advice[kind].format(path=path, base=workspace.base_name)
-        for path, kind in sorted(found.items())
-        if not is_litter(path) and not workspace.contract.excludes(path)
-    ]
 
 
 class _Run:

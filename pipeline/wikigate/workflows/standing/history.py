@@ -1,6 +1,7 @@
 """What has merged, and what was reverted. Each record and commit is read once, then cached."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from wikigate.changes.record import Record, name_of, parse_record
 from wikigate.contract.model import CONTRACT_PATH
 from wikigate.forges.state import Span
 from wikigate.wiki.snapshot import GitSnapshot, read_text
-from wikigate.workflows.standing.spans import Version, by_version, cover_all, spans_of
+from wikigate.workflows.standing.spans import Version, cover_all, spans_of
 from wikigate.workflows.standing.workspace import Workspace
 
 # A plan as `Record.serialize` lays it out. It is nearly all of a record.
@@ -22,23 +23,28 @@ class Merged(NamedTuple):
     """A record in brief, as lists that JSON can hold."""
 
     id: str
+    created: str
     # The path and blob id of each source that it covers whole, and spans of the others.
     whole: list[list[str]]
     parts: list[dict[str, Any]]
     # The record id, source and blob id of each thing that it undoes.
     undoes: list[list[str]]
+    # The sources whose evidence it takes away by a move or an undo.
+    ends: list[str]
     # Every path that it names as a source, old or new.
     paths: list[str]
 
     @classmethod
     def of(cls, record: Record) -> "Merged":
-        spans = spans_of(record)
+        spans, moved = spans_of(record), [e.moved_from for e in record.sources if e.moved_from]
         return cls(
             record.id,
+            record.created,
             [[span.path, span.blob] for span in spans if cover_all([span])],
             [span.model_dump(mode="json") for span in spans if not cover_all([span])],
             [[undoing.record, undoing.source, undoing.blob] for undoing in record.undoes],
-            record.source_paths + [e.moved_from for e in record.sources if e.moved_from],
+            moved + [undoing.source for undoing in record.undoes if undoing.quotes is None],
+            moved + record.source_paths,
         )
 
     @property
@@ -70,7 +76,7 @@ class History:
         """By the record's path."""
         snapshot, folder = self._snapshot, self._layout.records_folder
         found = self._workspace.cache.facts(
-            "record in brief",
+            f"record {Merged._fields}",
             {path: blob for path, blob in snapshot.files(folder).items() if path.endswith(".yaml")},
             lambda path: _in_brief(snapshot, path),
         )
@@ -89,16 +95,32 @@ class History:
 
     @cached_property
     def partly_covered(self) -> dict[Version, list[Span]]:
-        """The merged spans of each version that no one record covers whole."""
+        """For each source that came in parts, those merged since it last had another version."""
         records = self.merged.values()
-        whole = {(path, blob) for record in records for path, blob in record.whole}
-        parts = by_version(Span(**part) for record in records for part in record.parts)
-        return {version: spans for version, spans in parts.items() if version not in whole}
+        parted = {part["path"] for record in records for part in record.parts}
+        spans, began = defaultdict(list), dict.fromkeys(parted, "")
+        for record in (record for record in records if not parted.isdisjoint(record.paths)):
+            ended = set(record.ends)
+            for span in (span for span in record.spans if span.path in parted):
+                if span.blob == self.evidenced.get(span.path):
+                    spans[span.path, span.blob].append((record.created, span))
+                else:
+                    ended.add(span.path)
+            began |= {path: max(began[path], record.created) for path in ended & parted}
+        current = {
+            version: [span for created, span in found if created >= began[version[0]]]
+            for version, found in spans.items()
+        }
+        return {
+            version: found
+            for version, found in current.items()
+            if not any(cover_all([span]) for span in found)
+        }
 
     @cached_property
     def reverted(self) -> list[Merged]:
         """Records that left the base branch, each with the sources that stayed behind."""
-        kind = f"reverted {self._layout}"
+        kind = f"reverted {self._layout} {Merged._fields}"
         known, found = self._workspace.cache.recall(kind), []
         for commit in self._mainline():
             if known and known[0] == str(commit.id):

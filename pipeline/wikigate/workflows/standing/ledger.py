@@ -231,7 +231,8 @@ class Ledger:
 
     def unused_name(self, source: str, *identity: object) -> str:
         """The same for the same work, so that two workers cannot open it twice."""
-        return next(name for name in self._names(source, identity) if name not in self.closed_names)
+        taken = self.closed_names | {change.record.name for change, _ in self.superseded}
+        return next(name for name in self._names(source, identity) if name not in taken)
 
     def is_in_force(self, source: str, *identity: object) -> bool:
         """Whether this same work has merged, and has not been undone since."""

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from wikigate.changes.draft import Draft
 from wikigate.changes.record import BRANCH_PREFIX
-from wikigate.checks.gate.diff import Diff
-from wikigate.checks.gate.run import run_gate
 from wikigate.checks.lint.rules import RULES
 from wikigate.contract.load import default_contract, parse_contract
 from wikigate.contract.model import CONTRACT_PATH, Contract
@@ -22,7 +20,6 @@ from wikigate.wiki.catalog import Cache, Catalog
 from wikigate.wiki.evidence import stored_evidence
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.snapshot import GitSnapshot, Snapshot
-from wikigate.workflows.standing.regressions import question_findings
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:((..)(..)[0-9a-f]{60})\s")
 
@@ -115,6 +112,11 @@ class Workspace:
         return stored_evidence(snapshot or self.snapshot, self.layout, source)
 
     def gate(self, base: GitSnapshot, head: GitSnapshot) -> list[Finding]:
+        # Imported here, since half of the commands that open a workspace never check a change.
+        from wikigate.checks.gate.diff import Diff
+        from wikigate.checks.gate.run import run_gate
+        from wikigate.workflows.standing.regressions import question_findings
+
         diff = Diff(base, head, self.contract)
         findings = run_gate(diff, self.reader.from_tree, is_change_branch=True)
         return [*findings, *question_findings(diff, self.snapshot, self.cache)]
