@@ -1,15 +1,13 @@
-"""Measure search and `ask`, and time reading through the command line, Python and MCP.
+"""Measure the quality of search and `ask`, and time search beside okf-parser's.
 
     WIKIGATE_OUTSIDE_DATA=DIR python benchmarks/reading.py ranking [--embeddings local]
     WIKIGATE_OUTSIDE_DATA=DIR python benchmarks/reading.py answers [--model NAME --sample 12]
-    WIKIGATE_OUTSIDE_DATA=DIR python benchmarks/reading.py speed
     WIKIGATE_OUTSIDE_DATA=DIR python benchmarks/reading.py peer --okf-parser PATH
 
 Settings were tuned on the even-numbered questions. The odd ones are held out, and are the default.
 """
 
 import argparse
-import asyncio
 import json
 import lzma
 import os
@@ -21,7 +19,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -145,59 +142,6 @@ def command_seconds(*command: object) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def call_seconds(call: Callable[[], object]) -> float:
-    before = time.process_time()
-    call()
-    return time.process_time() - before
-
-
-def speed(options: argparse.Namespace, scratch: Path) -> None:
-    from mcp import Client
-
-    from wikigate import Wiki
-    from wikigate.mcp.server import reading_server
-
-    program, query = Path(sys.executable).with_name("wikigate"), "steam engine boiler"
-    question = "How many points did the Panthers defense surrender?"
-
-    async def over_mcp(wiki: Wiki, tool: str, arguments: dict[str, str]) -> float:
-        async with Client(reading_server(wiki)) as client:
-            await client.list_tools()
-            before = time.process_time()
-            assert not (await client.call_tool(tool, arguments)).is_error
-            return time.process_time() - before
-
-    command_seconds(program, "search", query, "--wiki", large_wiki(1, scratch / "warm-up"))
-    for size in (100, 10_000):
-        folder = large_wiki(size, scratch / str(size))
-        cold = command_seconds(program, "search", query, "--wiki", folder)
-        print(f"{size} pages, first search: {cold * 1000:.0f} ms")
-        wiki = Wiki.open(folder)
-        jobs = {
-            "list": (["read"], wiki.list, {}),
-            "read": (["read", "0/7.md"], lambda w=wiki: w.get("0/7.md"), {"path": "0/7.md"}),
-            "search": (["search", query], lambda w=wiki: w.search(query), {"query": query}),
-            "lint": (["lint"], wiki.lint, {}),
-            "ask": (
-                ["ask", question, "--model", "offline"],
-                lambda w=wiki: w.ask(question, model="offline"),
-                None,
-            ),
-        }
-        for name, (words, call, arguments) in jobs.items():
-            runs = [
-                (
-                    command_seconds(program, "-C", folder, *words),
-                    call_seconds(call),
-                    *([] if arguments is None else [asyncio.run(over_mcp(wiki, name, arguments))]),
-                )
-                for _ in range(5)
-            ]
-            medians = (statistics.median(way) * 1000 for way in zip(*runs, strict=True))
-            ways = zip(("command", "Python", "MCP"), medians, strict=False)
-            print(f"{size} pages, {name}: " + ", ".join(f"{w} {ms:.0f} ms" for w, ms in ways))
-
-
 def against_okf_parser(options: argparse.Namespace, scratch: Path) -> None:
     folder, query = large_wiki(5000, scratch / "5000"), options.query
     ours = Path(sys.executable).with_name("wikigate"), "search", query, "--wiki", folder
@@ -210,7 +154,7 @@ def against_okf_parser(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def main() -> None:
-    jobs = {"ranking": ranking, "answers": answers, "speed": speed, "peer": against_okf_parser}
+    jobs = {"ranking": ranking, "answers": answers, "peer": against_okf_parser}
     parts = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2), "all": slice(None)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)

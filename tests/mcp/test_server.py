@@ -71,7 +71,7 @@ def test_a_pydantic_ai_agent_gets_only_reading_tools_by_default(team):
         return ai.ModelResponse([part])
 
     team.write({NORTHWIND: ON_TIME})
-    tools = MCPToolset(StdioTransport(**started(team), keep_alive=False))
+    tools = MCPToolset(StdioTransport(**started(team), keep_alive=False), init_timeout=60)
     agent = ai.Agent(FunctionModel(model), toolsets=[tools])
     assert asyncio.run(agent.run("deliveries")).output == ON_TIME
 

@@ -2,12 +2,14 @@
 
 from argparse import Namespace
 
+from wikigate.cli.collecting import rare_collections
 from wikigate.cli.common import connect, located
 from wikigate.cli.output import Output
 from wikigate.phrases import counted, listed
 from wikigate.reading.opening.library import Address, open_wiki
 
 
+@rare_collections()
 def run_metrics(options: Namespace, output: Output) -> int:
     from wikigate.workflows.upkeep.health import metrics
 

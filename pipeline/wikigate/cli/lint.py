@@ -1,6 +1,5 @@
 """`lint`: as text, JSON or SARIF, and with annotations when it runs on GitHub Actions."""
 
-import gc
 import json
 import os
 from argparse import Namespace
@@ -12,6 +11,7 @@ from pathlib import Path
 from wikigate.checks.lint.caching.findings import LintResult, lint_place
 from wikigate.checks.lint.place import locate
 from wikigate.checks.lint.rules import RULES, SUMMARIES
+from wikigate.cli.collecting import rare_collections
 from wikigate.cli.common import located
 from wikigate.cli.output import Output
 from wikigate.errors import UsageError
@@ -24,24 +24,20 @@ _SHOWN_PER_RULE = 5
 _MOST_ANNOTATIONS = 50
 
 
+@rare_collections()
 def run_lint(options: Namespace, output: Output) -> int:
     for rule in set(options.rule) - RULES.keys():
         raise UsageError(f"--rule {rule}: there is no such rule. Use one of {', '.join(RULES)}.")
     folder, fixed = located(options, options.target), []
-    # Lint makes many small objects and no cycles, so collecting would only cost time.
-    gc.disable()
-    try:
-        if options.fix:
-            from wikigate.workflows.upkeep.fixing import fix
+    if options.fix:
+        from wikigate.workflows.upkeep.fixing import fix
 
-            fixed = fix(folder, options.okf)
-        place = locate(folder)
-        result = lint_place(place, options.okf)
-        if options.rule:
-            result = result._replace(rows=[row for row in result.rows if row[0] in options.rule])
-        _report(result, Path(place.home), fixed, options, output)
-    finally:
-        gc.enable()
+        fixed = fix(folder, options.okf)
+    place = locate(folder)
+    result = lint_place(place, options.okf)
+    if options.rule:
+        result = result._replace(rows=[row for row in result.rows if row[0] in options.rule])
+    _report(result, Path(place.home), fixed, options, output)
     return int(any(row[1] == "error" for row in result.rows))
 
 

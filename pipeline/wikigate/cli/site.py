@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from contextlib import suppress
 
+from wikigate.cli.collecting import rare_collections
 from wikigate.cli.common import connect
 from wikigate.cli.output import Output
 from wikigate.errors import UsageError
@@ -12,6 +13,7 @@ from wikigate.reading.opening.library import Address
 from wikigate.workflows.upkeep.site import DEFAULT_FOLDER, Site
 
 
+@rare_collections()
 def run_site(options: Namespace, output: Output) -> int:
     if options.serve and options.out:
         raise UsageError("--serve writes no files. Leave out --serve or --out.")

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.team import wikigate
@@ -45,6 +47,13 @@ def test_a_bare_bundle_is_checked_against_the_sources_beside_it(tmp_path):
     assert run.json["metrics"]["citation_resolution"]["value"] == 1
     wiki.write({BIRCH: SOUND[BIRCH] + "So.^[terms.md:2]\n"})
     assert rules(tmp_path / "wiki") == {"missing-evidence"}
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_an_index_that_cannot_be_read_is_not_written_over(tmp_path):
+    sound_wiki(tmp_path).write({INDEX: None})
+    os.mkfifo(tmp_path / INDEX)
+    assert "unreadable" in rules(tmp_path, "--fix") and (tmp_path / INDEX).is_fifo()
 
 
 def test_a_repair_that_cannot_be_written_leaves_the_page_whole(tmp_path, monkeypatch):

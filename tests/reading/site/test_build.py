@@ -72,6 +72,14 @@ def test_claims_that_no_longer_hold_are_marked(team):
     assert "Unsupported claim" in opened(site, "health.html").css_first(".listing").text()
 
 
+def test_the_health_page_counts_claims_by_the_day_of_their_source(team):
+    disputed_wiki(team)
+    claims = sum(text.count(".evidence/") for text in team.pages().values())
+    day = next((team.root / "wiki/.changes").iterdir()).name[:10]
+    rows = opened(built(team.root), "health.html").css("tr")
+    assert f"{day}{claims}" in [row.text() for row in rows]
+
+
 def test_the_question_log_is_not_published(team, monkeypatch):
     monkeypatch.setenv("WIKIGATE_QUESTION_LOG", str(team.root.parent / "questions"))
     disputed_wiki(team)

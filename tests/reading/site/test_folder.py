@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.site import bundle, write_site
 from tests.support.team import wikigate
+from wikigate.checks.lint.folders import SITE_MANIFEST as MANIFEST
 from wikigate.errors import RefusedError
-from wikigate.reading.site.folder import MANIFEST
 
 
 def held(folder):

@@ -59,6 +59,12 @@ def test_only_what_an_edit_touches_is_rendered_again(tmp_path, monkeypatch):
     assert b'"silver"' in site["data/words-0.js"]
 
 
+def test_a_site_inside_its_wiki_is_no_part_of_it(tmp_path):
+    bundle(tmp_path, {"a.md": "![[p.png]]", "pictures/p.png": "picture"})
+    assert written(tmp_path, tmp_path / "_site") == written(tmp_path, tmp_path / "_site")
+    assert "ambiguous" not in wikigate("lint", tmp_path).out
+
+
 def test_a_file_that_someone_edited_is_not_taken_for_current(tmp_path):
     wiki = sound_wiki(tmp_path / "w")
     written(wiki.root, tmp_path / "out")

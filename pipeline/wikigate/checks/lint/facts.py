@@ -35,8 +35,9 @@ class Facts(NamedTuple):
     pointers: list[Pointer]
     evidence: tuple[str, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    # The row of each claim, and of each other line with a footnote.
+    # Each claim's row and first evidence file, and the row of each other line with a footnote.
     claim_rows: tuple[int, ...] = ()
+    claim_evidence: tuple[str, ...] = ()
     footnoted_rows: tuple[int, ...] = ()
     attributions: tuple[tuple[int, list[Pointer]], ...] = ()
     # The keys of the title and of each alias.
@@ -137,6 +138,7 @@ def _page_facts(
         tuple({cited.evidence for claim in claims for cited in claim.citations}),
         (),
         tuple([claim.row for claim in claims]),
+        tuple([claim.citations[0].evidence for claim in claims]),
         tuple({row for row, _ in marks}.difference(c.row for c in claims)) if marks else (),
         tuple(attributions(page, marks, pointers)) if marks or "sources" in keys else (),
         names_of(page),

@@ -38,9 +38,10 @@ def fixed_texts(survey: Survey, findings: Sequence[Finding]) -> dict[str, str]:
         for path in sorted(found[rule]):
             if page := pages.get(path) or survey.wiki.page(path):
                 pages[path] = Page(path, repair(page, survey), survey.layout)
-    texts = {path: page.text for path, page in pages.items()}
     changed = {
-        p: text for p, text in texts.items() if text != getattr(survey.wiki.page(p), "text", 0)
+        path: page.text
+        for path, page in pages.items()
+        if (old := survey.wiki.page(path)) and page.text != old.text
     }
     # A link that was just corrected may be the missing entry, so listing waits for the next round.
     return changed or _listed(survey, found["not-in-index"], found["missing-index"])
@@ -121,6 +122,7 @@ def _listed(survey: Survey, unlisted: set[str], unindexed: set[str]) -> dict[str
         old, heading = survey.wiki.page(index), escape(folder_heading(posixpath.dirname(index)))
         new = ROOT_INDEX if index == survey.layout.in_wiki("index.md") else f"# {heading}\n"
         text = with_index_entries(old.text if old else new, added)
-        if not old or text != old.text:
+        # One that is there and cannot be read must stay.
+        if text != old.text if old else index not in survey.files:
             texts[index] = text
     return texts

@@ -9,6 +9,8 @@ from pathlib import Path
 from wikigate.wiki.layout import Layout, short_hash
 from wikigate.wiki.snapshot import FolderSnapshot
 
+# Marks a folder to which `wikigate site` has written.
+SITE_MANIFEST = ".wikigate-site.json"
 _TEN_SECONDS = 10**10
 
 
@@ -25,7 +27,12 @@ class ConfinedFolder(FolderSnapshot):
         self._resolved: dict[str, str | None] = {}
 
     def files(self, folder: str) -> dict[str, str]:
-        return super().files(folder) if self.holds(folder) else {}
+        """Less a site's copies of pictures, which would pass for the wiki's own."""
+        files, mark = super().files(folder) if self.holds(folder) else {}, f"/{SITE_MANIFEST}"
+        copies = tuple([p.removesuffix(mark) + "/wiki/" for p in files if p.endswith(mark)])
+        if not copies:
+            return files
+        return {p: v for p, v in files.items() if p.endswith(".md") or not p.startswith(copies)}
 
     def read(self, path: str) -> bytes | None:
         with suppress(OSError, ValueError):

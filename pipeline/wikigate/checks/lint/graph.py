@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from wikigate.checks.lint.rules import Problem
 from wikigate.checks.lint.survey import Survey
@@ -27,11 +28,14 @@ def listing_problems(paths: Iterable[str], survey: Survey) -> Iterator[Placed]:
             )
         elif name != "index.md":
             unindexed[folder].append(path)
+
+    @cache
+    def folders_listed_by(index: str) -> set[str]:
+        return set(map(posixpath.dirname, survey.listed_by(index)))
+
     for folder, pages in unindexed.items():
         above = survey.indexes_above(pages[0])
-        lister = next(
-            (i for i in above if folder in map(posixpath.dirname, survey.listed_by(i))), ""
-        )
+        lister = next((index for index in above if folder in folders_listed_by(index)), "")
         if lister:
             message = f"{lister} does not list this page. Add a line for it."
             yield from ((path, ("not-in-index", 0, message)) for path in pages)

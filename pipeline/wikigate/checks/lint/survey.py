@@ -30,6 +30,7 @@ class Survey:
         self.wiki, self.layout = wiki, wiki.layout
         self.known: dict[str, Facts] = {}
         self._targets: dict[str, list[list[str]]] = {}
+        self._resolved: dict[tuple[str, str, str], list[str]] = {}
         self._listed: dict[str, set[str]] = {}
         self._indexes: dict[str, list[str]] = {}
         self._derived: dict[tuple[str, str], Any] = {}
@@ -107,20 +108,22 @@ class Survey:
     def targets(self, path: str) -> list[list[str]]:
         """For each pointer of a file, the files that it can mean."""
         if path not in self._targets:
-            files = self.files
-            self._targets[path] = [
-                [p[2]] if p[1] == "link" and p[2] in files else self.resolve(path, p)
-                for p in self.facts(path).pointers
-            ]
+            self._targets[path] = [self.resolve(path, p) for p in self.facts(path).pointers]
         return self._targets[path]
 
     def resolve(self, origin: str, pointer: Pointer) -> list[str]:
         _, kind, target, _ = pointer
-        if kind == "wikilink":
-            return self.finder.of_wikilink(origin, target)
-        if kind == "link":
-            return self.finder.of_link(origin, target)
-        return self.finder.of_field(origin, target)
+        if kind == "link" and target in self.files:
+            return [target]
+        # The pages of a folder mean the same by a name, unless it is empty and means themselves.
+        key = origin.rpartition("/")[0] if target else origin, kind, target
+        if key not in self._resolved:
+            finder = self.finder
+            find = {"wikilink": finder.of_wikilink, "link": finder.of_link}.get(
+                kind, finder.of_field
+            )
+            self._resolved[key] = find(origin, target)
+        return self._resolved[key]
 
     def listed_by(self, index: str) -> set[str]:
         if index not in self._listed:

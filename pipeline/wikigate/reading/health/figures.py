@@ -55,7 +55,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class History:
+class Background:
     """What git and the forge know beyond the wiki's files. Changes go by name.
 
     `outdated_since` is by evidence path, and `caveat` says what may be missing.
@@ -67,7 +67,7 @@ class History:
     caveat: str = ""
 
 
-def wiki_figures(inventory: Inventory, history: History | None) -> list[Figure]:
+def wiki_figures(inventory: Inventory, background: Background | None) -> list[Figure]:
     pages = inventory.pages.keys()
     duplicates = len(inventory.paths(*_DUPLICATE_RULES) & pages)
     orphans = len(inventory.paths("orphan"))
@@ -80,8 +80,8 @@ def wiki_figures(inventory: Inventory, history: History | None) -> list[Figure]:
         Figure("orphan_rate", "Orphan pages", "share").share(
             orphans, len(pages), "page", "There are no pages."
         ),
-        _stale_claim_age(inventory, history),
-        *_change_figures(inventory, history),
+        _stale_claim_age(inventory, background),
+        *_change_figures(inventory, background),
     ]
 
 
@@ -140,9 +140,9 @@ def _evidence_by_statement(inventory: Inventory, path: str) -> list[set[str]]:
     return [{cited.evidence for cited in statement.citations} for statement in statements]
 
 
-def _stale_claim_age(inventory: Inventory, history: History | None) -> Figure:
+def _stale_claim_age(inventory: Inventory, background: Background | None) -> Figure:
     figure, now = Figure("stale_claim_age", "Age of stale claims", "days"), datetime.now(UTC)
-    since = history.outdated_since if history else {}
+    since = background.outdated_since if background else {}
     days, total = [], 0
     for path, facts in inventory.pages.items():
         if not facts.stale_after and inventory.outdated.isdisjoint(facts.evidence):
@@ -167,7 +167,7 @@ def _stale_claim_age(inventory: Inventory, history: History | None) -> Figure:
     return figure.known(median(days), detail)
 
 
-def _change_figures(inventory: Inventory, history: History | None) -> list[Figure]:
+def _change_figures(inventory: Inventory, background: Background | None) -> list[Figure]:
     rate = Figure("accepted_diff_rate", "Changes accepted", "share")
     cost = Figure("cost_per_accepted_update", "Cost per accepted change", "money")
     tokens = Figure("tokens_per_accepted_update", "Tokens per accepted change", "tokens")
@@ -176,14 +176,17 @@ def _change_figures(inventory: Inventory, history: History | None) -> list[Figur
     records = [*filter(None, inventory.records.values())]
     undone = {record_id for record in records for record_id in record.undoes}
     standing = [record for record in records if not record.undoes and record.id not in undone]
-    if history is None:
+    if background is None:
         rate = rate.unknown("Rejections are known only in a clone of a wikigate repository.")
     else:
-        declined = {*history.declined, *(record.name for record in records if record.id in undone)}
-        unseen = set(history.merged_elsewhere) - declined - {record.name for record in records}
+        declined = {
+            *background.declined,
+            *(record.name for record in records if record.id in undone),
+        }
+        unseen = set(background.merged_elsewhere) - declined - {record.name for record in records}
         accepted = len({record.name for record in standing} | unseen)
         rate = rate.share(accepted, accepted + len(declined), "decided change", "None is decided.")
-        rate = replace(rate, detail=f"{rate.detail} {history.caveat}".strip())
+        rate = replace(rate, detail=f"{rate.detail} {background.caveat}".strip())
     return [rate, *_spending(cost, tokens, records, len(standing))]
 
 

@@ -13,12 +13,12 @@ from wikigate.reading.opening.library import OpenWiki
 
 @dataclass(frozen=True)
 class Merged:
-    """What the figures need of a record. `undoes` holds the ids of records."""
+    """What the figures need of a record. `undoes` holds ids, and `filed` sources' paths."""
 
     id: str
     name: str
     undoes: list[str]
-    claims: int
+    filed: list[str]
     tokens: int
     cost: float | None
 
@@ -63,6 +63,6 @@ class Inventory:
             record = read_record(self.snapshot, path)
         except RefusedError:
             return None
-        written = sum(claim.is_written for *_, claim in record.claims())
+        filed = [entry.path for entry in record.sources if record.workflow != "promote"]
         undoes, usage = [undoing.record for undoing in record.undoes], record.usage
-        return astuple(Merged(record.id, record.name, undoes, written, usage.tokens, usage.cost))
+        return astuple(Merged(record.id, record.name, undoes, filed, usage.tokens, usage.cost))

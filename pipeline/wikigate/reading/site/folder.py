@@ -9,12 +9,12 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from wikigate.checks.lint.folders import SITE_MANIFEST as MANIFEST
 from wikigate.checks.lint.saving import replace_file
 from wikigate.errors import RefusedError
 from wikigate.reading.site.memory import File, digest_of
 from wikigate.wiki.targets import folded
 
-MANIFEST = ".wikigate-site.json"
 # By path, the hashes of what a build put there. An interrupted build leaves two.
 Manifest = dict[str, list[str]]
 

@@ -11,6 +11,8 @@ from wikigate.wiki.layout import short_hash
 File = tuple[str, bytes | str]
 # Whether the destination has a file with this path and digest.
 Holds = Callable[[str, str], bool]
+# By name: the key, and the digest of each file.
+Parts = dict[str, tuple[str, dict[str, str]]]
 _LIBRARIES = ("jinja2", "nh3", "selectolax")
 
 
@@ -33,8 +35,9 @@ class Memory:
         """`frame` stands for the inputs that all parts share."""
         self._store, self._holds = store, holds
         self._key = frame, code_stamp(("reading/site",), _LIBRARIES)
-        self._made, self.earlier = store.load("site", self._key) or ({}, {})
-        self._parts: dict[str, tuple[str, dict[str, str]]] = {}
+        stored: tuple[Parts, dict[str, Any]] = store.load("site", self._key) or ({}, {})
+        self._made, self.earlier = stored
+        self._parts: Parts = {}
         self.notes: dict[str, Any] = {}
 
     def kept(self, name: str, key: str) -> Iterable[File]:

@@ -14,7 +14,7 @@ from wikigate.reading.site.build import Build, OpenChange
 from wikigate.reading.site.folder import SiteFolder
 from wikigate.reading.site.memory import File, Holds, digest_of
 from wikigate.workflows.standing.viewing import open_change
-from wikigate.workflows.upkeep.health import history_of
+from wikigate.workflows.upkeep.health import background_of
 
 DEFAULT_FOLDER = "_site"
 
@@ -53,7 +53,7 @@ class Site:
         inventory = Inventory(wiki)
         if not inventory.survey.markdown:
             raise RefusedError(f"{wiki.home} has no Markdown pages. Name a wiki with --wiki.")
-        figures = wiki_figures(inventory, history_of(inventory))
+        figures = wiki_figures(inventory, background_of(inventory))
         inventory.survey.save()
         self._pages = len(inventory.pages)
         return Build(inventory, self._title, change, holds).files(figures)
