@@ -136,7 +136,8 @@ def test_the_wiki_can_be_searched_measured_and_published(old, tmp_path_factory):
     assert (metrics["citation_resolution"], metrics["unsupported_claim_rate"]) == (1, 0)
     assert metrics["accepted_diff_rate"] == pytest.approx(18 / 21)
     records = [yaml.safe_load(file.read_bytes()) for file in old.root.glob("wiki/.changes/*")]
-    cost = sum(record.get("usage", {}).get("cost", 0) for record in records)
+    spenders = [*records, *(record.get("audit", {}) for record in records)]
+    cost = sum(spender.get("usage", {}).get("cost", 0) for spender in spenders)
     assert metrics["cost_per_accepted_update"] == pytest.approx(cost / 18) and cost > 0
     site = tmp_path_factory.mktemp("site")
     old.run("site", "--out", site)

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+import yaml
+
 from tests.support.site import bundle, disputed_wiki
 from tests.support.team import AGREEMENT, MEMO, NORTHWIND, wikigate
 from wikigate.reading.health.figures import Figure
@@ -94,6 +96,14 @@ def test_cost_is_known_only_with_prices(team, model):
     team.set_contract(prices=None)
     team.ingest_and_merge({"raw/memo.md": MEMO})
     assert "no `prices` for 1 change" in figures(team)["cost_per_accepted_update"]["detail"]
+
+
+def test_an_ingests_audit_counts_towards_its_spending(team):
+    disputed_wiki(team)
+    [record] = (team.root / "wiki/.changes").iterdir()
+    spending = {"usage": {"input_tokens": 30}, "audit": {"usage": {"output_tokens": 12}}}
+    team.write({record: yaml.safe_dump(yaml.safe_load(record.read_bytes()) | spending)})
+    assert values(team)["tokens_per_accepted_update"] == 42
 
 
 def test_the_forge_adds_closed_pull_requests_and_nothing_is_written(hosted, fake):

@@ -53,7 +53,8 @@ def test_a_hosted_wiki_is_fetched_again_when_it_is_opened_again(hosted, fake):
 
 
 def test_githubs_token_goes_to_no_other_server(hosted, fake, monkeypatch):
-    monkeypatch.setenv("GITHUB_SERVER_URL", "http://127.0.0.1:1")
+    for name in "GITHUB_SERVER_URL", "GITHUB_API_URL":
+        monkeypatch.setenv(name, "http://127.0.0.1:1")
     with pytest.raises(ServiceError, match="asks for a login"):
         Wiki.open(fake.git_url)
 

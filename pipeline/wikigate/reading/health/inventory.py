@@ -64,5 +64,6 @@ class Inventory:
         except RefusedError:
             return None
         filed = [entry.path for entry in record.sources if record.workflow != "promote"]
-        undoes, usage = [undoing.record for undoing in record.undoes], record.usage
+        undoes = [undoing.record for undoing in record.undoes]
+        usage = record.usage + record.audit.usage if record.audit else record.usage
         return astuple(Merged(record.id, record.name, undoes, filed, usage.tokens, usage.cost))
