@@ -194,3 +194,9 @@ def test_a_corrected_line_founds_no_page():
     lines = [*REPORT, "Odile Varga ran the night shift until May."]
     (summary,) = plan_for(lines, numbers=[len(lines) + 1]).pages
     assert [claim.text for claim in summary.claims] == lines[-1:]
+
+
+def test_a_long_opening_keeps_its_heading_so_that_other_sources_can_join_the_page():
+    lines = [f"Northwind Freight bought a lorry in {year}." for year in range(2001, 2008)]
+    page = plan_for(["# Depot report", "## Fleet", *lines]).pages[1]
+    assert [claim.section for claim in page.claims] == ["", *["Fleet"] * 6]

@@ -1,8 +1,10 @@
 """The planner that needs no model: it files key sentences, word for word, under their subjects."""
 
+import re
 from collections.abc import Sequence
 
-from wikigate.changes.filing.run import source_title
+from wikigate.changes.filing.arranging import LEAD_CLAIMS
+from wikigate.changes.filing.titles import source_title
 from wikigate.changes.plan import Claim, PagePlan, Plan
 from wikigate.checks.claims import check_label
 from wikigate.contract.model import Contract
@@ -15,6 +17,8 @@ from wikigate.planning.offline.subjects import find_subjects
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.subjects import subject_key
+
+_ONLY_IN_PLACE = re.compile(r"\b(?:this|these)\b|^(?:introduction|conclusions?|notes?)$", re.I)
 
 
 def plan_offline(
@@ -68,18 +72,15 @@ def _claim(sentence: Sentence, section: str) -> Claim:
 def _page(subject: Subject, sentences: list[Sentence], title: str, contract: Contract) -> PagePlan:
     definition = next((s for s in sentences if role_of(subject, s) is Role.DEFINED), None)
     lead = definition or (None if subject.page else sentences[0])
-    # On a page of several sources, the source's title says what its sentences have in common.
-    is_a_section = subject.page and len(sentences) > 2
+    opening = [s for s in sentences if lead and s.section == lead.section]
     claims, section = [_claim(lead, "")] if lead else [], ""
     for sentence in sentences:
         if sentence is lead:
             section = ""
             continue
         if not sentence.leans_back:
-            section = sentence.section or (title if is_a_section else "")
-            is_own = subject_key(section) == subject_key(subject.title)
-            if is_own or (lead and sentence.section == lead.section):
-                section = ""
+            is_opening = len(opening) <= LEAD_CLAIMS and sentence in opening
+            section = "" if is_opening else _section(sentence, subject, title, len(sentences))
         claims.append(_claim(sentence, section))
     default_type = contract.type_named("Entity" if subject.is_name else "Concept")
     if default_type not in contract.subject_types:
@@ -91,6 +92,13 @@ def _page(subject: Subject, sentences: list[Sentence], title: str, contract: Con
         aliases=tuple(subject.aliases),
         claims=tuple(claims),
     )
+
+
+def _section(sentence: Sentence, subject: Subject, title: str, filed: int) -> str:
+    """Its heading, if that makes sense on another page, or else the source's title."""
+    section = "" if _ONLY_IN_PLACE.search(sentence.section) else sentence.section
+    section = section or (title if filed > 2 else "")
+    return "" if subject_key(section) == subject_key(subject.title) else section
 
 
 def _summary_description(pages: dict[Subject, list[Sentence]], filed: list[Sentence]) -> str:
