@@ -13,6 +13,9 @@ folders:
   sources: raw
   wiki: wiki
 
+# How a claim links to another page: markdown, or wikilinks, which GitHub does not follow.
+links: markdown
+
 # Sources to skip, such as [drafts, "*.log"].
 exclude: []
 

@@ -141,7 +141,7 @@ def test_the_wiki_can_be_searched_measured_and_published(old, tmp_path_factory):
     assert metrics["cost_per_accepted_update"] == pytest.approx(cost / 18) and cost > 0
     site = tmp_path_factory.mktemp("site")
     old.run("site", "--out", site)
-    assert "£14" in (site / "entities/ember-market.html").read_text(encoding="utf-8")
+    assert "£14" in (site / "wiki/entities/ember-market.html").read_text(encoding="utf-8")
 
 
 def test_open_changes_are_reviewed_refreshed_and_merged(old):

@@ -88,7 +88,7 @@ class Story(RuleBasedStateMachine):
         for _ in range(2):
             self.save({f"raw/s{next(self.numbers)}.txt": self.grown((), 3, chance)})
         self.ingest()
-        self.merge(chance)
+        self.accept(max(self.expected.open()))
 
     # Sources
 
@@ -116,10 +116,12 @@ class Story(RuleBasedStateMachine):
         self.team.commit(texts)
         self.expected.raw = {p: said for p, said in (self.expected.raw | sources).items() if said}
         self.versions += [(path, said) for path, said in sources.items() if said]
-        if chance and chance.random() < 0.7:
+        if chance and chance.random() < 0.8:
             self.ingest()
-            if self.expected.open() and chance.random() < 0.5:
-                self.merge(chance)
+            for branch, change in self.expected.open().items():
+                if change.path in sources and chance.random() < 0.6:
+                    self.accept(branch)
+                    break
 
     @precondition(lambda story: len(story.expected.raw) < MOST_SOURCES)
     @rule(chance=chances)
@@ -129,10 +131,12 @@ class Story(RuleBasedStateMachine):
     @precondition(has_sources)
     @rule(chance=chances)
     def correct(self, chance):
-        path, old = self.source(chance)
-        kept = chance.sample(old, max(len(old) - chance.randint(0, 1), 1))
-        if (new := self.grown(kept, chance.randint(0, 1), chance)) != old:
-            self.save({path: new}, chance)
+        path, _ = self.source(chance)
+        for _ in range(chance.randint(1, 2)):
+            old = self.expected.raw[path]
+            kept = chance.sample(old, max(len(old) - chance.randint(0, 1), 1))
+            if (new := self.grown(kept, chance.randint(0, 1), chance)) != old:
+                self.save({path: new}, chance)
 
     @precondition(has_sources)
     @rule(chance=chances)
@@ -150,7 +154,9 @@ class Story(RuleBasedStateMachine):
     @rule(chance=chances)
     def restore_an_earlier_version(self, chance):
         earlier = [version for version in self.versions if version not in self.expected.raw.items()]
-        path, said = chance.choice(earlier[-3:])
+        # Best of all is one whose change was superseded, and may come back to life.
+        waiting = {(change.path, change.version) for change in self.expected.waiting.values()}
+        path, said = chance.choice([one for one in earlier if one in waiting] or earlier[-3:])
         self.save({path: said}, chance)
 
     # Proposing
@@ -172,17 +178,19 @@ class Story(RuleBasedStateMachine):
         path = chance.choice([p for p, now in self.expected.states().items() if now == "rejected"])
         self.propose([path], self.team.root / path)
 
+    def propose_undoing(self, branch):
+        undoing, changes = self.expected.undoing(branch), self.team.json("undo", branch)["changes"]
+        known = [b for b, other in self.expected.open().items() if other.undoes is undoing.undoes]
+        (proposed,) = known + [change["branch"] for change in changes]
+        self.expected.waiting.setdefault(proposed, undoing)
+        return proposed
+
     @precondition(lambda story: story.expected.undoable())
     @rule(chance=chances)
     def undo(self, chance):
-        branch = chance.choice(sorted(self.expected.undoable()))
-        undoing, changes = self.expected.undoing(branch), self.team.json("undo", branch)["changes"]
-        is_open = any(other.undoes is undoing.undoes for other in self.expected.open().values())
-        assert len(changes) == (0 if is_open else 1)
-        for change in changes:
-            self.expected.waiting[change["branch"]] = undoing
-            if chance.random() < 0.5:
-                self.accept(change["branch"])
+        proposed = self.propose_undoing(chance.choice(sorted(self.expected.undoable())))
+        if chance.random() < 0.5:
+            self.accept(proposed)
 
     # Reviewing
 
@@ -358,13 +366,16 @@ class Story(RuleBasedStateMachine):
         assert len(entries) == len(records) == len(self.expected.merged)
 
     def teardown(self):
-        """Whatever happened, the work that is left can be finished."""
+        """Whatever happened, the work that is left can be finished, and undone."""
         if sys.exception():
             return
         self.ingest()
         while waiting := sorted(self.expected.open()):
             self.accept(waiting[0])
             self.ingest()
+        self.the_wiki_is_as_expected()
+        for branch in sorted(self.expected.undoable())[:1]:
+            self.accept(self.propose_undoing(branch))
         self.the_wiki_is_as_expected()
         self.team.assert_sound()
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 import yaml
@@ -192,6 +193,8 @@ def read_record(snapshot: Snapshot, path: str) -> Record:
     return parse_record(read_text(snapshot, path) or "", path)
 
 
+# A run looks at each open change's record several times, and records are immutable.
+@lru_cache(maxsize=64)
 def parse_record(text: str, path: str) -> Record:
     stated = re.search(r"^format: (\d{1,9})\s*$", text, re.MULTILINE)
     if stated and int(stated[1]) > RECORD_FORMAT:

@@ -7,7 +7,8 @@ from typing import Literal
 from wikigate.changes.apply import Outcome
 from wikigate.changes.coverage import coverage_of
 from wikigate.changes.descriptions import RETIRED
-from wikigate.changes.filing.run import Placement, source_title
+from wikigate.changes.filing.run import Placement
+from wikigate.changes.filing.titles import source_title
 from wikigate.changes.plan import CheckedClaim, CheckedPlan, Note
 from wikigate.changes.record import Record, SourceEntry
 from wikigate.changes.reorganising.operation import Step

@@ -179,6 +179,9 @@ class Contract(Form):
     purpose: str = "A team's knowledge, with every claim traced to its source."
     language: str = Field(default="English", description="The language that pages are written in.")
     folders: Folders = Field(default_factory=Folders)
+    links: Annotated[Literal["markdown", "wikilinks"], AnyCase] = Field(
+        default="markdown", description="How a claim links to another page."
+    )
     exclude: tuple[str, ...] = Field(
         default=(), description="Sources to skip, as patterns or folders."
     )

@@ -7,7 +7,6 @@ from tests.support.team import AGREEMENT, MEMO, Team, page
 from tests.support.wikis import findings
 from wikigate.contract.load import SCHEMA_FOLDER
 from wikigate.wiki.listings import with_index_entry, with_log_entry
-from wikigate.wiki.snapshot import FolderSnapshot
 from wikigate.workflows.starting.adoption.fitting import fitted_contract
 
 CARRIER = (
@@ -82,9 +81,40 @@ def test_a_change_adds_to_an_adopted_wiki_in_its_style(tmp_path, files, carrier,
     )
 
 
+def test_claims_in_a_vault_link_by_wikilink_once(tmp_path):
+    team = Team(tmp_path / "team")
+    team.write(VAULT)
+    team.run("init")
+    team.commit({"raw/a.md": AGREEMENT, "raw/b.md": "Halden Foods pays Northwind Freight weekly."})
+    signed, meals = AGREEMENT.splitlines()[2], AGREEMENT.splitlines()[6]
+    team.apply("raw/a.md", page("Halden Foods", (3, signed), (6, meals)))
+    team.run("merge")
+    team.apply("raw/b.md", page("Halden Foods", (2, team.read("raw/b.md"))))
+    team.run("merge")
+    text = team.read("halden-foods.md")
+    assert "[[Northwind Freight]] signed" in text and "pays Northwind Freight weekly" in text
+    team.commit({"raw/c.md": AGREEMENT + "\nNorthwind Freight visits Halden Foods daily."})
+    visits = 7, "Northwind Freight visits Halden Foods daily."
+    team.apply("raw/c.md", page("Halden Foods", (3, signed)), page("Northwind Freight", visits))
+    team.run("merge")
+    assert "visits [[halden-foods|Halden Foods]] daily" in team.read("Northwind Freight.md")
+    assert team.read("halden-foods.md").count("signed") == 1
+    assert {f["path"] for f in findings(team.root) if f["rule"] == "broken-link"} == {
+        "Northwind Freight.md"
+    }
+
+
+def test_a_symbolic_link_brings_nothing_into_the_contract(tmp_path):
+    (tmp_path / "private.md").write_text("---\ntype: Diary\ntags: [illness]\n---\n")
+    Team(tmp_path / "team").write({"wiki/a.md": "---\ntype: Note\n---\n"})
+    (tmp_path / "team/wiki/b.md").symlink_to(tmp_path / "private.md")
+    contract = fitted(tmp_path / "team", {})
+    assert b"Note" in contract and b"Diary" not in contract and b"illness" not in contract
+
+
 def fitted(tmp_path, files):
     Team(tmp_path).write(files)
-    return fitted_contract(FolderSnapshot(tmp_path)).contract
+    return fitted_contract(tmp_path).contract
 
 
 def test_a_projects_documentation_is_not_taken_for_a_wiki(tmp_path):

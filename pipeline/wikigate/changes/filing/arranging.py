@@ -1,5 +1,6 @@
 """Chooses a section for each claim, so that a much-cited page still reads as one article."""
 
+import re
 from collections import Counter, defaultdict
 
 from wikigate.changes.plan import CheckedClaim
@@ -10,7 +11,8 @@ from wikigate.wiki.subjects import subject_key
 LEAD_CLAIMS = 4
 MOST_SECTIONS = 8
 REMAINDER = "Details"
-_LEAST_LIKENESS = 2
+_HEADING_WEIGHT = 2
+_REFERS_BACK = re.compile(r"(?:This|That|These|Those|It|Its|They|Their|He|His|She|Her|Such)\b")
 
 
 class Arranger:
@@ -20,6 +22,7 @@ class Arranger:
         self._planned = Counter(subject_key(claim.section) for claim in claims)
         self._words: dict[str, set[str]] = defaultdict(set)
         self._lead = 0
+        self._last: tuple[CheckedClaim, str] | None = None
         for statement in page.statements:
             self._note(page.section_of(statement.row), statement.text)
 
@@ -39,9 +42,10 @@ class Arranger:
         else:
             is_worth_one = len(self._headings) < MOST_SECTIONS or self._planned[key] >= LEAD_CLAIMS
             fits = key in self._headings or (is_worth_one and not self._akin_heading(claim))
-        section = (
-            self.as_planned(claim) if fits else self._akin_heading(claim) or self._closest(claim)
-        )
+        section = self.as_planned(claim) if fits else self._section_leant_on(claim)
+        if section is None:
+            section = self._akin_heading(claim) or self._closest(claim)
+        self._last = claim, section
         self._note(section, claim.text)
         return section
 
@@ -55,17 +59,28 @@ class Arranger:
         return ""
 
     def _closest(self, claim: CheckedClaim) -> str:
+        """A heading must name something in the claim, or it would say what the claim does not."""
         words = content_words(f"{claim.section} {claim.text}") - content_words(self._title)
 
         def likeness(heading: str) -> float:
             shared = len(words & self._words[heading]) / (1 + len(self._words[heading]) / 100)
-            return shared + _LEAST_LIKENESS * len(words & content_words(heading))
+            return shared + _HEADING_WEIGHT * len(words & content_words(heading))
 
-        best = max(self._headings.values(), key=likeness, default="")
-        if best and likeness(best) >= _LEAST_LIKENESS:
-            return best
-        return self._headings.setdefault(subject_key(REMAINDER), REMAINDER)
+        fitting = (heading for heading in self._headings.values() if words & content_words(heading))
+        return max(fitting, key=likeness, default="") or self._headings.setdefault(
+            subject_key(REMAINDER), REMAINDER
+        )
+
+    def _section_leant_on(self, claim: CheckedClaim) -> str | None:
+        """That of the claim before it, if it goes on from there as "This is also…" does."""
+        before, section = self._last or (None, None)
+        is_next = before and before.section == claim.section and _follows(before, claim)
+        return section if is_next and _REFERS_BACK.match(claim.text) else None
 
     def _note(self, section: str, text: str) -> None:
         self._lead += not section
         self._words[section] |= content_words(text)
+
+
+def _follows(before: CheckedClaim, claim: CheckedClaim) -> bool:
+    return max(claim.lines, default=0) == max(before.lines, default=0) + 1

@@ -17,6 +17,7 @@ from wikigate.changes.filing.arranging import Arranger
 from wikigate.changes.filing.linking import Linker
 from wikigate.changes.filing.questions import add_questions
 from wikigate.changes.filing.synthesis import synthesis_named, synthesis_types
+from wikigate.changes.filing.titles import file_stem, source_title
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.body import BodyEdit, Rival
@@ -98,7 +99,7 @@ class Filing:
             restored = with_field(draft.described(retired, description), "status", None)
             draft.save(with_field(restored, "resource", resource))
             return PageInfo.of(draft.page(retired.path))
-        entry = self._source_entry(_stem(path), resource, title)
+        entry = self._source_entry(file_stem(path), resource, title)
         return self._create(path, page_type, plan, {"resource": resource, "sources": [entry]})
 
     def _subject_page(self, plan: CheckedPage) -> PageInfo:
@@ -139,7 +140,7 @@ class Filing:
 
     def _write_claims(self, plan: CheckedPage, path: str, subjects: list[PageInfo]) -> None:
         page, claims = self._draft.page(path), [claim for claim in plan.claims if claim.is_written]
-        edit, linker, label = BodyEdit(page), Linker(page, subjects), self._label(page)
+        edit, linker, label = BodyEdit(page), Linker(self._draft, page, subjects), self._label(page)
         arranger = Arranger(page, claims)
         present = {claim.id: claim for claim in reversed(page.claims)}
         for claim in claims:
@@ -199,7 +200,7 @@ class Filing:
         if isinstance(own, str) and own == slugify(own):
             return own
         taken = {*page.footnotes, *(str(entry.get("id")).casefold() for entry in page.sources)}
-        stem = slugify(_stem(self._summary.path))
+        stem = slugify(file_stem(self._summary.path))
         labels = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         return next(label for label in labels if label not in taken)
 
@@ -240,20 +241,6 @@ class Filing:
             if item not in summary.prose.values():
                 edit.add(PAGE_LIST_HEADING, item)
         self._draft.save(edit.result())
-
-
-def source_title(evidence: Evidence) -> str:
-    """The source's opening heading, or else its file name."""
-    for number in evidence.citable()[:1]:
-        heading = evidence.text(number)
-        if heading.startswith("#") and 0 < len(title := heading.lstrip("# ")) <= 120:
-            return title
-    name = " ".join(_stem(evidence.path).replace("_", " ").replace("-", " ").split())
-    return name[:1].upper() + name[1:] or posixpath.basename(evidence.path)
-
-
-def _stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _description(plan: CheckedPage) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from wikigate.changes.descriptions import RETIRED, neutral_description, source_description
 from wikigate.changes.filing import questions
-from wikigate.changes.filing.run import source_title
+from wikigate.changes.filing.titles import source_titles
 from wikigate.checks.claims import check_label
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.checks.gate.preservation import lines_due
@@ -90,7 +90,7 @@ def _invented_labels(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
     }
     accepted |= {questions.TITLE, questions.DESCRIPTION}
     for evidence in sources:
-        accepted |= {source_title(evidence), source_description(evidence.path)}
+        accepted |= {*source_titles(evidence), source_description(evidence.path)}
     texts = [evidence.lines for evidence in sources]
     if any(record.workflow == "promote" for record in diff.records):
         # A synthesis may be named after all of its sources together.

@@ -112,6 +112,9 @@ def _as_worded(
 ) -> CheckedClaim:
     """Wording that fails the rules is kept all the same: the gate is what objects to it."""
     lines = found.cited(path)
+    if (found.text, lines) == (claim.text, claim.lines):
+        # Only links or emphasis differ, so the verdict stands.
+        return claim.model_copy(update={"markdown": found.markdown})
     check = check_claim(found.text, evidence.lines, lines)
     return claim.model_copy(
         update={

@@ -53,7 +53,7 @@ def init(folder: Path, action: str | None = None, owners: Sequence[str] = ()) ->
     repository = _repository_at(folder)
     files = FolderSnapshot(repository.root)
     written = files.read(CONTRACT_PATH)
-    fitted = fitted_contract(files) if written is None else Fitted(written, [])
+    fitted = fitted_contract(repository.root) if written is None else Fitted(written, [])
     contract = parse_contract(fitted.contract, RULES)
     wanted = _missing_files(files, contract, fitted.contract) | _extended_files(files, contract)
     if owners and CONTRACT_PATH in wanted:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -11,12 +12,13 @@ import yaml
 from wikigate.checks.claims.language import language_of
 from wikigate.checks.lint.context import Context
 from wikigate.checks.lint.dialect import foreign_rules
+from wikigate.checks.lint.folders import ConfinedFolder
 from wikigate.checks.lint.survey import Survey
 from wikigate.contract.load import SCHEMA_FOLDER
 from wikigate.contract.model import CONTRACT_PATH
 from wikigate.phrases import counted
 from wikigate.wiki.page import Page
-from wikigate.wiki.snapshot import FolderSnapshot
+from wikigate.wiki.references import wikilinks
 from wikigate.workflows.starting.adoption.folders import existing_layout
 from wikigate.workflows.starting.adoption.page_types import page_types
 
@@ -33,12 +35,14 @@ class Fitted:
     notes: list[str]
 
 
-def fitted_contract(files: FolderSnapshot) -> Fitted:
+def fitted_contract(root: Path) -> Fitted:
     """The default contract as it is, where there is no wiki yet."""
     text = (SCHEMA_FOLDER / "contract.yaml").read_text(encoding="utf-8")
-    layout = existing_layout(files)
+    # A symbolic link must not bring another file's words into the contract.
+    layout = existing_layout(ConfinedFolder(root.resolve()))
     if layout is None:
         return Fitted(text.encode(), [])
+    files = ConfinedFolder(root.resolve(), layout)
     survey = Survey(Context(files, layout, None))
     pages = [page for path in survey.pages if (page := Page.read(files, path, layout))]
     settings: dict[str, Any] = {"folders": {"sources": layout.sources, "wiki": layout.wiki or "."}}
@@ -52,6 +56,7 @@ def fitted_contract(files: FolderSnapshot) -> Fitted:
         settings |= {
             "language": _language(pages),
             "page_types": page_types(pages, layout),
+            "links": _links(pages),
             "tags": _tags(pages),
             "lint": dict.fromkeys(waived, "off"),
         }
@@ -75,6 +80,13 @@ def _language(pages: Sequence[Page]) -> str:
     found = Counter(language_of(page.body) for page in sample).most_common(1)[0][0]
     name = _LANGUAGE_OF_SCRIPT.get(found, found)
     return name if name.istitle() else "the language of the existing pages"
+
+
+def _links(pages: Sequence[Page]) -> str:
+    """The kind that most links between the pages are."""
+    paths = (path for page in pages for path in page.linked_paths)
+    in_markdown = sum(map(pages[0].layout.is_page, paths))
+    return "wikilinks" if sum(len(wikilinks(page)) for page in pages) > in_markdown else "markdown"
 
 
 def _tags(pages: Sequence[Page]) -> list[str]:
