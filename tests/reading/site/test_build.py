@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from tests.support.reading import note
 from tests.support.site import HOSTILE, UNCITED, built, bundle, disputed_wiki, opened
 from tests.support.team import NORTHWIND
 from wikigate.reading.health.question_log import record_question
@@ -78,6 +79,20 @@ def test_the_health_page_counts_claims_by_the_day_of_their_source(team):
     day = next((team.root / "wiki/.changes").iterdir()).name[:10]
     rows = opened(built(team.root), "health.html").css("tr")
     assert f"{day}{claims}" in [row.text() for row in rows]
+
+
+def test_lists_tell_pages_apart_and_leave_out_placeholders(tmp_path):
+    files = {
+        "index.md": "# Home",
+        "a.md": note("Text.", title="Oak", description="What the sources say about Oak."),
+        "b.md": note("[a](a.md) [c](c.md)", title="Ash", type="Entity"),
+        "c.md": note("[a](a.md)", title="Ash", type="Document", resource="../raw/ash.pdf"),
+    }
+    site = built(bundle(tmp_path, files))
+    page = opened(site, "wiki/a.html")
+    assert [link.text() for link in page.css("#backlinks a")] == ["Ash (Entity)", "Ash (Document)"]
+    assert "sources say" not in page.text()
+    assert opened(site, "index.html").css_first(".listing").text().strip() == "Oak"
 
 
 def test_the_question_log_is_not_published(team, monkeypatch):

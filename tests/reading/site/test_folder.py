@@ -50,6 +50,7 @@ def test_the_command_leaves_the_repository_as_it_was(team, tmp_path):
     assert (team.root / "_site/index.html").is_file()
     for inside in "wiki/site", "raw", ".git/site":
         assert "is inside" in team.run("site", "--out", inside, code=2).err
+    assert "use --out" in team.run("site", "public", code=1).err
     assert (team.git("status", "--porcelain"), team.git("show-ref")) == ("", refs)
     (tmp_path / "empty").mkdir()
     assert "no Markdown pages" in wikigate("-C", tmp_path / "empty", "site", code=1).err

@@ -1,6 +1,6 @@
 """Makes a site's files, one at a time. The same wiki gives the same bytes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files as package_files
 from itertools import groupby
@@ -88,11 +88,10 @@ class Build:
     def _page(self, path: str) -> Iterator[File]:
         outline, file = self._outline, self._addresses.file(path)
         around: dict[str, Any] = {
-            "trail": _links_to(outline.trail(path)),
-            "backlinks": _links_to(
-                [outline.entries[one] for one in outline.backlinks.get(path, ())]
-            ),
-            "popular": _links_to(outline.popular() if file == HOME else []),
+            "trail": [(entry.address, entry.title) for entry in outline.trail(path)],
+            "backlinks": outline.linked_from(path),
+            "popular": outline.popular() if file == HOME else [],
+            "size": len(outline.pages) if file == HOME else 0,
         }
         if earlier := self._memory.earlier.get("renderings", {}).get(path):
             self._renderings[path] = _Rendering(*earlier)
@@ -169,10 +168,6 @@ class Build:
         shown = [[e.address, e.title, e.type, int(DISPUTED in e.marks)] for e in pages]
         links = [sorted(map(numbers.__getitem__, found)) for found in self._outline.links.values()]
         yield data_script("graph", {"pages": shown, "links": links})
-
-
-def _links_to(entries: Sequence[Entry]) -> list[tuple[str, str]]:
-    return [(entry.address, entry.title) for entry in entries]
 
 
 def _parts(stem: str, entries: list[Entry]) -> list[tuple[str, list[Entry]]]:

@@ -1,9 +1,10 @@
 """The pages of a site as its lists show them, and the links between them."""
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from wikigate.changes.descriptions import neutral_description
 from wikigate.phrases import clipped
 from wikigate.reading.health.figures import UNSUPPORTED_RULES
 from wikigate.reading.health.inventory import Inventory
@@ -82,7 +83,9 @@ class Outline:
             self.addresses.url(path),
             clipped(title, 200),
             info.type,
-            clipped(info.description, 240),
+            ""
+            if info.description == neutral_description(title)
+            else clipped(info.description, 240),
             info.tags,
             tuple(marks_of(info, troubles)) if is_page else (),
             is_page,
@@ -104,7 +107,18 @@ class Outline:
             self.entries[i] for i in above if i != path and i in self.entries and i.startswith(top)
         ]
 
+    def linked_from(self, path: str) -> list[tuple[str, str]]:
+        """Addresses and titles. A source's summary often has the title of its subject's page."""
+        entries = [self.entries[other] for other in self.backlinks.get(path, ())]
+        times = Counter(entry.title for entry in entries)
+        return [
+            (e.address, f"{e.title} ({e.type})" if times[e.title] > 1 and e.type else e.title)
+            for e in entries
+        ]
+
     def popular(self) -> list[Entry]:
-        linked = filter(self.backlinks.get, self.pages)
+        """Less the summaries of sources, to which every footnote links."""
+        subjects = (path for path in self.pages if not self._layout.is_source(self.cards[path][2]))
+        linked = filter(self.backlinks.get, subjects)
         best = sorted(linked, key=lambda path: -len(self.backlinks[path]))[:_MOST_POPULAR]
         return [self.entries[path] for path in best]

@@ -77,6 +77,9 @@ class Site:
         if self._change is None:
             is_first = self._version is None
             return self._wiki if is_first else open_wiki(self._address, fetch=False), None
-        wiki, change = open_change(self._wiki, self._change)
+        try:
+            wiki, change = open_change(self._wiki, self._change)
+        except (RefusedError, UsageError) as error:
+            raise type(error)(f"{error}\nTo name the site's folder, use --out.") from None
         before, after = map(Repository(Path(wiki.home)).snapshot, (change.fork, change.tip))
         return wiki, OpenChange(change.branch, before, set(after.changed_since(before)))
