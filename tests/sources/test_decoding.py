@@ -26,3 +26,7 @@ def test_a_few_words_in_a_legacy_encoding_are_read_rightly_or_refused(text):
 )
 def test_short_text_that_can_be_told_is_read(text, encoding):
     assert extract("raw/a.txt", text.encode(encoding)).lines[1:] == (text,)
+
+
+def test_a_coloured_log_is_text():
+    assert extract("raw/a.log", b"\x1b[1;32mINFO\x1b[0m started\n").lines[1:] == ("INFO started",)

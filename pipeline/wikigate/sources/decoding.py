@@ -1,14 +1,19 @@
 """Bytes to text."""
 
+import re
+
 from wikigate.errors import RefusedError
 
 _MERE_GUESS = 0.05
+# No part of the text, and enough of them make a log look like binary data.
+_TERMINAL_COLOUR = re.compile(rb"\x1b\[\d[\d;]*m")
 
 
 def decode(data: bytes) -> str:
     """Text with no byte order mark and with `\\n` line ends. Refuses binary or ambiguous data."""
     import chardet
 
+    data = _TERMINAL_COLOUR.sub(b"", data)
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,

@@ -1,4 +1,4 @@
-"""From a file's bytes to its evidence."""
+"""Running a file's reader, and wording its failures."""
 
 from collections.abc import Iterator
 

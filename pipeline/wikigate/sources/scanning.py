@@ -96,9 +96,9 @@ def _parts(path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
                     limits.PART_BYTES.check(len(body))
                     yield "", body
     elif format_of(path).name == "mail":
-        from email import message_from_bytes, policy
+        from wikigate.sources.readers.messages.mail import parsed
 
-        for part in message_from_bytes(data, policy=policy.default).walk():
+        for part in parsed(data).walk():
             yield "", "\n".join(map(str, part.values())).encode(errors="replace")
             if isinstance(payload := part.get_payload(decode=True), bytes):
                 yield part.get_filename() or "", payload

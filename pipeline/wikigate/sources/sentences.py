@@ -7,7 +7,7 @@ from wikigate.sources.wrapping import join_lines
 _CLOSERS = "\"'”’»)\\]」』）】》"
 _NOTE_MARKS = r"(?:\[\w{1,8}\]|[⁰¹²³⁴-⁹˒†‡*])*+"
 _HAN_OR_KANA = "\u3040-\u30ff\u3400-\u9fff"
-_END = re.compile(
+_END = (
     rf"(?<![.!?…])(?P<stop>[.!?…]++)[{_CLOSERS}]*+{_NOTE_MARKS} (?=\S)"
     rf"|(?:[。！？।؟۔｡]++|(?<=[{_HAN_OR_KANA}])[．!?]++(?=[{_HAN_OR_KANA}]))"
     rf"(?P<quote>[{_CLOSERS}]*+){_NOTE_MARKS} ?"
@@ -56,7 +56,7 @@ def split_sentences(text: str) -> list[str]:
     sentences = []
     for block in re.split(r"\n[ \t\r]*\n", text):
         prose, start = join_lines(block.splitlines()), 0
-        for end in _END.finditer(prose):
+        for end in re.finditer(_END, prose):
             if _ends_sentence(prose, start, end):
                 sentences.append(prose[start : end.end()].strip())
                 start = end.end()

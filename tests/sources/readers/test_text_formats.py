@@ -235,3 +235,8 @@ def test_buttons_are_not_reported_as_unread_pictures():
 def test_mail_charsets_mean_what_they_do_to_a_browser(label, codec, text):
     mail = f"Content-Type: text/plain; charset={label}\n\n{text}".encode(codec)
     assert lines_of("a.eml", mail) == [text]
+
+
+@pytest.mark.parametrize("encoding", ["base64 ", "BASE64 (binary)"])
+def test_mail_is_decoded_however_its_encoding_is_typed(encoding):
+    assert lines_of("a.eml", f"Content-Transfer-Encoding: {encoding}\n\nSGVsbG8u") == ["Hello."]

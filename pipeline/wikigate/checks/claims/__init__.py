@@ -1,4 +1,10 @@
-"""Rules that judge a model's text against its source, with no model."""
+"""Rules that judge a model's text against its source, with no model.
+
+`reading` turns a claim and its cited lines into terms and `figures`, and `support` puts the two
+through the `rules`. `source` looks up what lies outside the cited lines.
+
+Most large patterns here are compiled on first use, since every command imports this package.
+"""
 
 from wikigate.checks.claims.citations import better_citation
 from wikigate.checks.claims.comparing.relation import compare_claims

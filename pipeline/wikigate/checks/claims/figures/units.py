@@ -96,7 +96,7 @@ UNITS = {
     for spelling in spellings.split(",")
 }
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:US\$|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF)) ?$")
-_UNIT_AFTER = re.compile(rf"[ -]?({any_of(UNITS)})(?:s?(?![a-z\d])|(?<![a-z]))", re.IGNORECASE)
+_UNIT_AFTER = rf"(?i)[ -]?({any_of(UNITS)})(?:s?(?![a-z\d])|(?<![a-z]))"
 
 
 def currency_before(text: str, at: int) -> tuple[Unit | None, int]:
@@ -107,7 +107,7 @@ def currency_before(text: str, at: int) -> tuple[Unit | None, int]:
 
 def unit_after(text: str, at: int) -> tuple[Unit | None, int]:
     """The unit that starts at `at`, and where it ends."""
-    match = _UNIT_AFTER.match(text, at)
+    match = re.compile(_UNIT_AFTER).match(text, at)
     unit = UNITS.get(match[1].lower()) if match else None
     return (unit, match.end()) if match and unit else (None, at)
 

@@ -12,13 +12,22 @@ from wikigate.sources.document import PICTURES, Document
 from wikigate.sources.readers.plain import text
 from wikigate.sources.readers.web import html
 
+_TRANSFER = "Content-Transfer-Encoding"
 _QUOTED = re.compile(r"(?:> ?)+(?![\d=])|> ")
 
 
 def read(data: bytes, document: Document) -> None:
+    _write_message(parsed(data), document)
+
+
+def parsed(data: bytes) -> EmailMessage:
     data = data if b"\n" in data else data.replace(b"\r", b"\n")
     message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
-    _write_message(message, document)
+    for part in message.walk():
+        # With a space after `base64`, the standard library leaves the body encoded.
+        if encoding := part[_TRANSFER]:
+            part.replace_header(_TRANSFER, encoding.cte)
+    return message
 
 
 def write_header(name: str, value: str, document: Document) -> None:
