@@ -1,7 +1,5 @@
 """Failures that users can act on. Each message says what went wrong, where, and what to do."""
 
-CHECK_THE_DISK = "Check the disk, the permissions and the repository, then try again."
-
 
 class WikigateError(Exception):
     """An expected failure, shown without a traceback."""

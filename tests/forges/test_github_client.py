@@ -152,3 +152,9 @@ def test_details_of_every_shape_are_shown_without_the_token(fake, github):
     fake.fail("GET /pulls", 422, {"message": "Validation Failed", "errors": errors})
     with pytest.raises(RefusedError, match=r"Failed: echo \[token\]: head is invalid: Third"):
         github.open_pulls()
+
+
+def test_a_reply_that_is_no_list_is_reported(fake, github):
+    fake.fail("GET /pulls", 200, {"message": "Sign in to this network."})
+    with pytest.raises(ServiceError, match="is not a list"):
+        github.open_pulls()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wikigate.cli.arguments import parser
 from wikigate.cli.output import Output, ProgressFormatter, show_crash
-from wikigate.errors import CHECK_THE_DISK, UsageError, WikigateError
+from wikigate.errors import UsageError, WikigateError
 
 _INTERRUPTED = 130
 # Collecting garbage while the process ends would add a tenth to a quick command.
@@ -47,6 +47,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if not isinstance(error, OSError) and type(error).__module__ not in ("pygit2", "_pygit2"):
             raise
-        output.fail(f"{error}. {CHECK_THE_DISK}")
+        output.fail(f"{error}. Check the disk, the permissions and the repository, then try again.")
         return 1
     return code

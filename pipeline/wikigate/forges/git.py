@@ -106,14 +106,14 @@ class Repository:
             if rest:
                 below[name][rest] = data
             elif data is not None:
-                builder.insert(name, self.git.create_blob(data), FileMode.BLOB)
+                _insert(builder, name, self.git.create_blob(data), FileMode.BLOB)
             elif old is not None:
                 builder.remove(name)
         for name, inner in below.items():
             old = builder.get(name)
             subtree = self._edited_tree(old if isinstance(old, pygit2.Tree) else None, inner)
             if len(self.git[subtree].peel(pygit2.Tree)):
-                builder.insert(name, subtree, FileMode.TREE)
+                _insert(builder, name, subtree, FileMode.TREE)
             elif old is not None:
                 builder.remove(name)
         return builder.write()
@@ -162,3 +162,10 @@ class Repository:
             if not git.is_bare and git.references["HEAD"].target == LOCAL + branch:
                 return git
         return None
+
+
+def _insert(builder: pygit2.TreeBuilder, name: str, entry: pygit2.Oid, mode: FileMode) -> None:
+    try:
+        builder.insert(name, entry, mode)
+    except (pygit2.GitError, ValueError):
+        raise RefusedError(f"git allows no file or folder called {name!r}. Rename it.") from None

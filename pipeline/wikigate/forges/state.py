@@ -42,6 +42,7 @@ class Event(Form):
 class State:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._read: dict[str, Event] = {}
 
     def _copies(self) -> list[Commit]:
         tips = (self._repository.tip(prefix + STATE_BRANCH) for prefix in (LOCAL, REMOTE))
@@ -52,11 +53,10 @@ class State:
         return {path: snapshot for snapshot in snapshots for path in snapshot.files("")}
 
     def events(self) -> list[Event]:
-        files = [item for item in self._files().items() if item[0].startswith("events/")]
-        found = (
-            read_form(Event, read_text(snapshot, path) or "", path) for path, snapshot in files
-        )
-        events = sorted(found, key=lambda event: event.at)
+        files = {path: copy for path, copy in self._files().items() if path.startswith("events/")}
+        for path in files.keys() - self._read.keys():
+            self._read[path] = read_form(Event, read_text(files[path], path) or "", path)
+        events = sorted((self._read[path] for path in files), key=lambda event: event.at)
         # Reopening a pull request takes back what closed it.
         reopened = {event.change: event.at for event in events if event.kind == "reopened"}
         return [event for event in events if event.at > reopened.get(event.change, "")]

@@ -37,10 +37,11 @@ def without_login(text: str) -> str:
 
 
 def environment_for_children() -> dict[str, str]:
+    """Without whatever looks like a credential, wikigate's own or not."""
     return {
         name: value
         for name, value in os.environ.items()
-        if name not in _HOLDERS and not _SECRET_NAME.search(name) and not _LOGIN.search(value)
+        if not (name.startswith("OPENAI_") or _SECRET_NAME.search(name) or _LOGIN.search(value))
     }
 
 

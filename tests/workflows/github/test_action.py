@@ -240,3 +240,21 @@ def test_a_checkout_lends_what_lfs_fetched(hosted, runner, fake, model):
     runner.job("publish")
     (pull,) = open_pulls(fake)
     assert "40 lorries" in pull.body and gate_of(fake, pull) == "success"
+
+
+def test_a_branch_that_merges_cleanly_is_judged_once(hosted, runner, fake, model):
+    """A person adds a like claim far enough from the change's own for git to merge the two."""
+    land(hosted, {"raw/fleet.md": FLEET})
+    runner.run()
+    fake.press_merge(1)
+    land(hosted, {"raw/route.md": "Northwind Freight serves Tromso.\n"})
+    runner.run()
+    pull = pull_for(fake, "route")
+    head, calls = pull.head, len(model.requests)
+    own = "# Northwind Freight\n\nNorthwind Freight serves many towns.\n"
+    reword(fake, "main", NORTHWIND, "# Northwind Freight\n", own)
+    runner.run()
+    assert (pull.head, len(model.requests)) == (head, calls + 1)
+    writes = len(fake.writes)
+    runner.run()
+    assert (len(model.requests), len(fake.writes)) == (calls + 1, writes)

@@ -206,3 +206,17 @@ def test_a_conversation_that_takes_no_answer_holds_up_no_other(hosted, runner, f
     runner.plan()
     assert "Commenting is disabled" in runner.job("publish", code=2).summary
     assert [pull.state for pull in fake.pulls.values()] == ["open", "open", "merged"]
+
+
+def test_a_revision_pushed_but_never_answered_is_not_made_again(fleet, runner, fake, model):
+    fake.comment(fleet.number, "/wiki revise Be brief.")
+    fake.fail("POST /issues/{issue_number}/comments", times=99)
+    runner.job("all", code=3)
+    fake.mend()
+    head, calls = fleet.head, len(model.requests)
+    runner.run()
+    assert (fleet.head, len(model.requests)) == (head, calls)
+    assert ["Done." in reply for reply in replies_on(fleet)] == [True]
+    fake.comment(fleet.number, "/wiki revise Be brief.")
+    runner.run()
+    assert len(model.requests) > calls

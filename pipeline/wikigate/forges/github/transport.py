@@ -9,7 +9,7 @@ import pygit2
 from pygit2.enums import CredentialType, FetchPrune
 from pygit2.remotes import PushUpdate
 
-from wikigate.errors import CHECK_THE_DISK, RefusedError, ServiceError, UsageError
+from wikigate.errors import ServiceError, UsageError
 from wikigate.forges.git import LOCAL, REMOTE
 from wikigate.forges.github import pacing
 from wikigate.forges.github.address import Address
@@ -196,7 +196,7 @@ def _with_retries(
         except (pygit2.GitError, OSError) as error:
             problem = address.redact(f"Could not {verb} {address.git_url}: {error}.")
             if _LOCAL_TROUBLE.search(problem):
-                raise RefusedError(f"{problem} {CHECK_THE_DISK}") from None
+                raise OSError(problem.removesuffix(".")) from None
             if fix := _fix_for(error, address, scope):
                 raise UsageError(f"{problem} {fix}") from None
     raise ServiceError(f"{problem} Check the network and any proxy, then try again.")

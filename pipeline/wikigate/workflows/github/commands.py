@@ -56,12 +56,7 @@ def unanswered(session: Session) -> list[Command]:
 def _in_thread(
     comments: list[Comment], number: int, branch: str, may_write: Callable[[str], bool | None]
 ) -> Iterator[Command]:
-    answered = {
-        int(found)
-        for comment in comments
-        for found in _ANSWERED.findall(comment.body)
-        if comment.is_bot or may_write(comment.author)
-    }
+    answered = _answered(comments, may_write)
     for comment in comments:
         match = _COMMAND.match(comment.body)
         if match and not comment.is_bot and comment.id not in answered:
@@ -70,6 +65,15 @@ def _in_thread(
             subject = (rest if verb == "revise" else rest.partition("\n")[0]).strip()
             objection = _objection(comment, branch, verb, subject, may_write(comment.author))
             yield Command(comment, number, branch, verb, subject, objection)
+
+
+def _answered(comments: list[Comment], may_write: Callable[[str], bool | None]) -> set[int]:
+    return {
+        int(found)
+        for comment in comments
+        for found in _ANSWERED.findall(comment.body)
+        if comment.is_bot or may_write(comment.author)
+    }
 
 
 def _objection(
@@ -89,7 +93,13 @@ def _objection(
 
 def reply(session: Session, thread: Sequence[Command], answers: Mapping[int, Answer]) -> None:
     """One comment answers a thread's commands, since GitHub rations comments."""
-    texts = [_worded(command, answers[command.comment.id]) for command in thread]
+    # Another run may have answered since the commands were read.
+    answered = _answered(session.github.comments(thread[0].number), session.github.may_write)
+    texts = [
+        _worded(command, answers[command.comment.id])
+        for command in thread
+        if command.comment.id not in answered
+    ]
     for start in range(0, len(texts), _ANSWERS_PER_COMMENT):
         text = "\n\n".join(texts[start : start + _ANSWERS_PER_COMMENT])
         session.github.comment(thread[0].number, text)

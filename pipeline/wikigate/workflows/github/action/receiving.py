@@ -2,8 +2,6 @@
 
 import logging
 
-import pygit2
-
 from wikigate.changes.record import BRANCH_PREFIX
 from wikigate.errors import RefusedError, WikigateError
 from wikigate.forges.git import LOCAL, REMOTE, WORKER, Commit, Repository
@@ -55,7 +53,7 @@ def receive(session: Session, desk: Desk, handover: Handover) -> list[Failure]:
         try:
             if branch.follows or name not in known:
                 taken |= {name} if _take(ledger, branch, people) else set()
-        except (WikigateError, PostponedError, pygit2.GitError, ValueError) as error:
+        except (WikigateError, PostponedError, ValueError) as error:
             reason = str(error) or "its source was not read."
             failures.append(Failure(name, f"{name} was not accepted from planning: {reason}", 1))
     session.judged |= handover.judged
