@@ -50,3 +50,12 @@ def test_a_claim_whose_rival_was_withdrawn_disputes_the_next(team, opened, gone,
     team.ingest_and_merge({f"raw/{gone}.txt": None})
     team.run("merge", branch)
     assert disputed(team) == [f"Northwind Freight owns {n} lorries." for n in (left, 67)]
+
+
+def test_a_correction_disputes_its_old_claim_once_another_source_upholds_that(team, opened):
+    team.run("merge", opened(41)[0])
+    team.commit({"raw/41.txt": "Northwind Freight owns 67 lorries.\n"})
+    (correction,) = team.json("ingest")["changes"]
+    team.ingest_and_merge({"raw/fleet.txt": "Northwind Freight owns 41 lorries."})
+    team.run("merge", correction["branch"])
+    assert disputed(team) == [f"Northwind Freight owns {n} lorries." for n in (41, 67)]

@@ -31,14 +31,17 @@ def compared_again(
 ) -> Record:
     """`restored` holds the ids of claims that were left out until now, and so never compared."""
     entries, notes = [], record.notes
-    earlier = Draft(workspace.catalog(fork), contract_in(fork))
+    earlier, as_planned = (Draft(workspace.catalog(fork), contract_in(fork)) for _ in range(2))
     draft, meter = workspace.draft(), Meter(workspace.contract)
     for entry in record.sources:
         if entry.plan:
             lines = evidence[entry.path]
             plan = followed(entry.plan, earlier, workspace.draft())
             take_evidence(draft, entry, lines)
-            plan, cases = _open_cases(plan, earlier, draft, restored)
+            # A correction never met the claims that it withdraws, which others may now uphold.
+            take_evidence(as_planned, entry, lines)
+            seen = workspace.repository.edited(fork, as_planned.edits())
+            plan, cases = _open_cases(plan, as_planned, seen, draft, restored)
             rulings = dict.fromkeys(cases, Ruling(None))
             if cases and (model := models().judge):
                 judged = judge(model, cases, lines, meter).items()
@@ -53,7 +56,7 @@ def compared_again(
 
 
 def _open_cases(
-    plan: CheckedPlan, earlier: Draft, now: Draft, restored: Collection[str]
+    plan: CheckedPlan, earlier: Draft, seen: GitSnapshot, now: Draft, restored: Collection[str]
 ) -> tuple[CheckedPlan, list[Case]]:
     """Most claims meet only what is new. One that has lost its rival may have had others."""
     unmet = set(restored)
@@ -66,15 +69,9 @@ def _open_cases(
         return claim.model_copy(update={"disputes": "", "corroborates": "", "preferred": ""})
 
     plan = plan.with_claims(released)
-    cases = cases_in(
-        plan.with_claims(lambda _, claim: None if claim.id in unmet else claim),
-        now,
-        (),
-        seen=earlier.catalog.snapshot,
-    )
-    cases += cases_in(
-        plan.with_claims(lambda _, claim: claim if claim.id in unmet else None), now, ()
-    )
+    met = plan.with_claims(lambda _, claim: None if claim.id in unmet else claim)
+    others = plan.with_claims(lambda _, claim: claim if claim.id in unmet else None)
+    cases = [*cases_in(met, now, (), seen), *cases_in(others, now, ())]
     return plan, [
         case
         for case in cases
