@@ -58,7 +58,10 @@ def writing(git: pygit2.Repository, *files: str) -> Iterator[None]:
 @contextmanager
 def _turn(file: Path) -> Iterator[None]:
     """SQLite's lock on an empty file works on every system, and ends with its process."""
-    file.touch()
+    if not file.exists():
+        file.touch()
+        # A group may share the clone.
+        file.chmod(file.parent.stat().st_mode & 0o666)
     with closing(sqlite3.connect(file, timeout=_TURN_SECONDS)) as connection:
         try:
             connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")

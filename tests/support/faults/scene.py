@@ -54,6 +54,7 @@ class Scene:
         self.before = self.outcome()
         model.on_request = lambda request: self._note(f"model {request.kind}")
         if fake:
+            fake.requests.clear()
             fake.on_request(self._note_write)
         # The first run also imports what every later child needs.
         assert_clear(job(), 0)

@@ -1,5 +1,6 @@
 """The stand-in as tests see it: start it, act as a person, inject faults."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -177,6 +178,17 @@ class FakeGitHub(State):
             answer()
 
         self._inject(route, fault, times)
+
+    def cut_reply(self, route: str) -> None:
+        """Send only the first half of the next reply."""
+
+        def fault(answer: Callable[[], Response]) -> Response:
+            response = answer()
+            body = response.body
+            data = body if isinstance(body, bytes) else json.dumps(body).encode()
+            return replace(response, body=data[: len(data) // 2])
+
+        self._inject(route, fault, 1)
 
     def withhold_reply(self, route: str) -> None:
         """Do the work of the next call, then say nothing until the client's time-out."""

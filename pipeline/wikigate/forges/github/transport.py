@@ -195,7 +195,7 @@ def _with_retries(
             return operation()
         except (pygit2.GitError, OSError) as error:
             problem = address.redact(f"Could not {verb} {address.git_url}: {error}.")
-            if _LOCAL_TROUBLE.search(problem):
+            if _LOCAL_TROUBLE.search(str(error)):
                 raise OSError(problem.removesuffix(".")) from None
             if fix := _fix_for(error, address, scope):
                 raise UsageError(f"{problem} {fix}") from None

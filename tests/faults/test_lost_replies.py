@@ -1,4 +1,4 @@
-"""Calls that did their work, but whose reply never comes."""
+"""Calls that did their work, but whose reply never comes, or breaks off."""
 
 import threading
 
@@ -13,9 +13,6 @@ from wikigate.forges.github import client, transport
 @pytest.mark.parametrize("scene", ["publish"], indirect=True)
 def test_each_kind_of_write_times_out_once(scene, monkeypatch):
     fake = scene.fake
-    fake.requests.clear()
-    scene.rewind()
-    scene.job()
     routes = {request.route for request in fake.writes} | {"git push"}
     assert {"POST /pulls", "POST /issues", "PUT /pulls/{pull_number}/merge"} < routes
     scene.rewind()
@@ -25,6 +22,17 @@ def test_each_kind_of_write_times_out_once(scene, monkeypatch):
         fake.withhold_reply(route)
     assert_clear(scene.job(), 0)
     assert {request.route for request in fake.requests if request.response.is_withheld} == routes
+    scene.assert_recovers()
+
+
+@pytest.mark.parametrize("scene", ["all"], indirect=True)
+def test_each_kind_of_reply_breaks_off_once(scene):
+    routes = {request.route for request in scene.fake.requests}
+    assert {"git fetch", "git push", "GET /pulls", "POST /pulls"} < routes
+    scene.rewind()
+    for route in routes:
+        scene.fake.cut_reply(route)
+    assert_clear(scene.job(), 0)
     scene.assert_recovers()
 
 
