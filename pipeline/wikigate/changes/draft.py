@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePosixPath
 
 from wikigate.changes.descriptions import RETIRED
@@ -132,15 +132,10 @@ class Draft:
 
     def free_path(self, page_type: str, *names: str) -> str:
         """From the first name that no file has yet, numbering the last if need be."""
-        folder = self.contract.page_types[page_type].folder
-        slugs = iter(map(slugify, names))
-        for number in count(2 - len(names)):
-            path = self.layout.in_wiki(
-                folder, f"{next(slugs, f'{slugify(names[-1])}-{number}')}.md"
-            )
-            if path not in self._texts and not self.catalog.has_file_like(path):
-                return path
-        raise AssertionError
+        folder, slugs = self.contract.page_types[page_type].folder, list(map(slugify, names))
+        numbered = (f"{slugs[-1]}-{number}" for number in count(2))
+        paths = (self.layout.in_wiki(folder, f"{slug}.md") for slug in chain(slugs, numbered))
+        return next(p for p in paths if p not in self._texts and not self.catalog.has_file_like(p))
 
     def list_in_index(self, page: Page, page_type: str) -> None:
         kind = self.contract.page_types[page_type]

@@ -176,18 +176,10 @@ class Filing:
     def _date_of(self, claim: PageClaim) -> str:
         """The date that its latest source gives itself, or else the day that source was filed."""
         sources = (self._draft.layout.source_of(cited.evidence) for cited in claim.citations)
-        dates = []
-        for summary in filter(None, map(self._draft.summary, sources)):
-            page = self._draft.page(summary.path)
-            dated = [("dated", entry.get("last_modified")) for entry in page.sources[:1]]
-            filed = [
-                ("filed", stamp.get("at"))
-                for stamp in page.values("generated")
-                if isinstance(stamp, dict)
-            ]
-            dates += [(str(day)[:10], kind) for kind, day in dated + filed if _DAY.match(str(day))][
-                :1
-            ]
+        summaries = filter(None, map(self._draft.summary, sources))
+        dates = [
+            date for summary in summaries for date in _dates(self._draft.page(summary.path))[:1]
+        ]
         return " ".join(reversed(max(dates))) if dates else ""
 
     def _label(self, page: Page) -> str:
@@ -241,6 +233,14 @@ class Filing:
             if item not in summary.prose.values():
                 edit.add(PAGE_LIST_HEADING, item)
         self._draft.save(edit.result())
+
+
+def _dates(summary: Page) -> list[tuple[str, str]]:
+    """Each day that a summary gives for its source, with its kind. The source's own is first."""
+    stamps = (stamp for stamp in summary.values("generated") if isinstance(stamp, dict))
+    found = [(entry.get("last_modified"), "dated") for entry in summary.sources[:1]]
+    found += [(stamp.get("at"), "filed") for stamp in stamps]
+    return [(str(day)[:10], kind) for day, kind in found if _DAY.match(str(day))]
 
 
 def _description(plan: CheckedPage) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,7 +29,9 @@ class AddResult:
 def add(workspace: Workspace, paths: Sequence[Path]) -> AddResult:
     # Where each copy came from and what it held. Without it, nothing uncommitted is replaced.
     memory = workspace.repository.common_folder / "wikigate-added.json"
-    origins: dict[str, list[str]] = json.loads(memory.read_bytes()) if memory.exists() else {}
+    origins: dict[str, list[str]] = {}
+    with suppress(FileNotFoundError, ValueError):
+        origins = json.loads(memory.read_bytes())
     result = AddResult()
     for path in (
         path.parent.resolve() / path.name if path.name not in ("", "..") else path.resolve()

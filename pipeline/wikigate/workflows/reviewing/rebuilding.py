@@ -9,14 +9,17 @@ from wikigate.changes.plan import Note
 from wikigate.changes.record import Record
 from wikigate.changes.report import Report, build_report
 from wikigate.errors import RefusedError
+from wikigate.finding import Finding
 from wikigate.forges.git import WORKER, Commit
 from wikigate.planning.choice import Models
+from wikigate.sources.evidence import Evidence
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
 from wikigate.workflows.proposing.branching import Proposal, require_passed
 from wikigate.workflows.proposing.undoings import undoings_of
 from wikigate.workflows.reviewing.comparing import compared_again
 from wikigate.workflows.reviewing.readback import EditedPage, read_back
+from wikigate.workflows.reviewing.rereading import reread
 from wikigate.workflows.reviewing.textmerge import merge_lines, merge_words
 from wikigate.workflows.standing.branches import Change
 from wikigate.workflows.standing.ledger import Ledger
@@ -66,11 +69,12 @@ class Rebuild:
 
     def preview(self) -> Report:
         """Of the change as it would land now, as far as the rules can tell without a model."""
-        if self._change.fork != self._workspace.base:
+        report = self.report() if self._change.fork == self._workspace.base else None
+        if report is None or self._misread(report.findings):
             with suppress(RefusedError):
                 landed = self.on_base(self.record, lambda: Models(None, None), "Preview", WORKER)
                 return landed.report
-        return self.report()
+        return report or self.report()
 
     def _with_other_claims(self, report: Report) -> Report:
         """A reviewer may add claims from earlier sources, which are no part of this plan."""
@@ -122,14 +126,33 @@ class Rebuild:
                 "Switch to it and run `git pull` first."
             )
         record = self.compared(record, models) if models else record
-        applied = self._apply(record, workspace.snapshot)
-        tree = self._repository.edited(applied.tree, self._other_edits(applied))
-        findings = workspace.gate(workspace.snapshot, tree)
+        applied, findings = self._gated(record)
+        if misread := self._misread(findings):
+            applied, findings = self._gated(reread(record, self.evidence, misread))
+        tree, evidence = applied.tree, self._evidence_for(applied.outcome.record)
         require_passed(findings, change.branch)
         parents = [change.tip] if change.fork == workspace.base else [change.tip, workspace.base]
         commit: Commit = self._repository.commit(tree, parents, f"{message} {record.name}", author)
-        report = build_report(applied.outcome, self.evidence, tree, workspace.contract, findings)
+        report = build_report(applied.outcome, evidence, tree, workspace.contract, findings)
         return Proposal(self._with_other_claims(report), commit)
+
+    def _gated(self, record: Record) -> tuple[_Applied, list[Finding]]:
+        """On the base, with the reviewers' other edits."""
+        base = self._workspace.snapshot
+        applied = self._apply(record, base)
+        tree = self._repository.edited(applied.tree, self._other_edits(applied))
+        return replace(applied, tree=tree), self._workspace.gate(base, tree)
+
+    def _misread(self, findings: list[Finding]) -> dict[str, Evidence]:
+        """Fresh evidence for each source that an older reader read differently."""
+        paths = (self._layout.source_of(f.path) for f in findings if f.rule == "evidence-reader")
+        return {path: self._workspace.reader.from_tree(self._head, path) for path in paths}
+
+    def _evidence_for(self, record: Record) -> dict[str, Evidence]:
+        """The branch's own, unless the record has been carried over to a newer reader."""
+        readers = {(entry.path, entry.reader) for entry in self._change.record.sources}
+        newer = (e.path for e in record.sources if (e.path, e.reader) not in readers)
+        return self.evidence | {p: self._workspace.reader.from_tree(self._head, p) for p in newer}
 
     def _page(self, snapshot: GitSnapshot, path: str) -> Page:
         return Page(path, read_text(snapshot, path) or "", self._layout)
@@ -137,7 +160,7 @@ class Rebuild:
     def _apply(self, record: Record, base: GitSnapshot) -> _Applied:
         workspace = self._workspace
         contract = workspace.contract if base is workspace.snapshot else contract_in(base)
-        outcome = apply(workspace.catalog(base), contract, record, self.evidence)
+        outcome = apply(workspace.catalog(base), contract, record, self._evidence_for(record))
         travelling = {
             path: self._head.read(path) for path in self.evidence if not base.exists(path)
         }
