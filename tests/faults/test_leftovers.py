@@ -13,6 +13,8 @@ pytestmark = pytest.mark.parametrize("scene", ["merge"], indirect=True)
 
 
 def test_a_killed_merge_is_cleared_away(scene):
+    # The source is not committed, so a kill while it was rewritten would lose it.
+    assert [effect for effect in scene.effects if "team/raw/" in effect] == []
     for effect, leftover in {
         r"create .*main\.lock": ".git/refs/heads/main.lock",
         r"create .*index\.lock": ".git/index.lock",

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import CheckoutStrategy, FileStatus, RepositoryState
+from pygit2.enums import CheckoutStrategy, FileMode, FileStatus, RepositoryState
 
 from wikigate.errors import RefusedError
 from wikigate.forges.git import LOCAL, Commit, Repository
@@ -44,7 +44,13 @@ def _updated(
     absorbed = [path for path in paths if _on_disk(git, path) == after.read(path)]
     try:
         note.write_text(json.dumps([str(old), str(new), absorbed]))
-        _check_out(git, new, paths)
+        # A checkout would empty and rewrite these, and they may be the user's only copies.
+        _check_out(git, new, sorted(set(paths).difference(absorbed)))
+        for path in filter(after.exists, absorbed):
+            if after.tree[path].filemode == FileMode.BLOB:
+                file = Path(git.workdir, path)
+                file.chmod(file.stat().st_mode & ~0o111)
+        _stage(git, absorbed, after)
         yield
     finally:
         _take_back(repository, git, note)
@@ -69,7 +75,7 @@ def _take_back(repository: Repository, git: pygit2.Repository, note: Path) -> No
             Path(git.workdir, path).unlink(missing_ok=True)
         restored = [path for path in written if before.exists(path)]
         _check_out(git, repository.resolve(old), restored, CheckoutStrategy.DONT_UPDATE_INDEX)
-        _unstage(git, paths, before)
+        _stage(git, paths, before)
     note.unlink(missing_ok=True)
 
 
@@ -79,17 +85,18 @@ def _check_out(git: pygit2.Repository, commit: Commit, paths: list[str], flags: 
         git.checkout_tree(git[commit], paths=paths, strategy=strategy)  # type: ignore[no-untyped-call]
 
 
-def _unstage(git: pygit2.Repository, paths: list[str], before: GitSnapshot) -> None:
+def _stage(git: pygit2.Repository, paths: list[str], tree: GitSnapshot) -> None:
+    """Makes the index hold the tree's versions."""
     index = git.index
     index.read()
-    staged = [p for p in paths if before.version(p) != (str(index[p].id) if p in index else None)]
-    for path in staged:
-        if before.exists(path):
-            entry = before.tree[path]
+    stale = [p for p in paths if tree.version(p) != (str(index[p].id) if p in index else None)]
+    for path in stale:
+        if tree.exists(path):
+            entry = tree.tree[path]
             index.add(pygit2.IndexEntry(path, entry.id, entry.filemode))
         else:
             index.remove(path)
-    if staged:
+    if stale:
         index.write()
 
 
