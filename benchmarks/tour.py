@@ -117,12 +117,13 @@ def reading(tour: Tour) -> None:
 
 def upkeep(tour: Tour) -> None:
     tour.run("lint")
+    tour.run("site")
     path = "wiki/entities/halden-foods.md"
     tour.team.write({path: tour.team.read(path) + "\n"})
     tour.run("lint, after an edit")
     tour.run("metrics")
     tour.run("audit", "--model", "offline")
-    tour.run("site")
+    tour.run("site, after an edit")
 
 
 def hosted(tour: Tour) -> None:

@@ -3,8 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
@@ -27,6 +26,9 @@ CREATE TABLE IF NOT EXISTS vectors (model, path, version, digests, data, PRIMARY
 CREATE TABLE IF NOT EXISTS facts (kind, version, value, PRIMARY KEY (kind, version));
 """
 
+# What another release wrote is thrown away.
+_EDITION = int(short_hash(__version__, _TABLES, length=7), 16) + 1
+
 Fact = TypeVar("Fact")
 
 
@@ -34,41 +36,48 @@ class Cache:
     """One repository's cache. With no name, or no usable cache folder, it lives in memory."""
 
     def __init__(self, name: str | None = None) -> None:
-        self._file: Path | None = None
+        self._file = None
         if name:
-            stem = short_hash(name, __version__, _TABLES, length=16)
-            self._file = user_cache_path("wikigate") / f"{stem}.sqlite"
+            self._file = user_cache_path("wikigate") / f"{short_hash(name, length=16)}.sqlite"
         self._connection: sqlite3.Connection | None = None
 
     def run(self, work: Callable[[sqlite3.Connection], Fact]) -> Fact:
         try:
             with self._transaction() as database:
                 return work(database)
-        except (sqlite3.Error, OSError):
+        except (sqlite3.Error, OSError, json.JSONDecodeError):
             # Damaged, locked or unwritable: this run goes without, and the next starts afresh.
             if self._file is None:
                 raise
-            if self._file.is_file():
-                self._file.unlink(missing_ok=True)
+            with suppress(OSError):
+                self._file.unlink()
             self._file = self._connection = None
             return self.run(work)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        if self._connection is None:
-            if self._file:
-                self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._connection = sqlite3.connect(self._file or ":memory:", timeout=30)
-            self._connection.executescript(_TABLES)
+        self._connection = self._connection or self._connected()
         with self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
+    def _connected(self) -> sqlite3.Connection:
+        if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        connection = sqlite3.connect(self._file or ":memory:", timeout=30)
+        [(edition,)] = connection.execute("PRAGMA user_version")
+        if self._file and edition not in (0, _EDITION):
+            connection.close()
+            self._file.unlink()
+            return self._connected()
+        connection.executescript(_TABLES + f"PRAGMA user_version = {_EDITION}" * (not edition))
+        return connection
+
     def recall(self, kind: str) -> Any:
         """The one JSON value last remembered of this kind, or None."""
         sql = "SELECT value FROM facts WHERE kind = ? AND version = ''"
-        row = self.run(lambda database: database.execute(sql, [kind]).fetchone())
-        return row and json.loads(row[0])
+        found = self.run(lambda db: [json.loads(value) for (value,) in db.execute(sql, [kind])])
+        return found[0] if found else None
 
     def remember(self, kind: str, value: Any) -> None:
         sql = "REPLACE INTO facts VALUES (?, '', ?)"

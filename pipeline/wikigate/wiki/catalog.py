@@ -102,7 +102,11 @@ class Catalog:
         return self._pages(sql, [json.dumps(list(keys))])
 
     def _pages(self, sql: str, parameters: list[Any]) -> list[PageInfo]:
-        return [PageInfo.loads(info) for (info,) in self.rows(sql, parameters)]
+        def work(database: sqlite3.Connection) -> list[PageInfo]:
+            self._synchronise(database, "pages")
+            return [PageInfo.loads(info) for (info,) in database.execute(sql, parameters)]
+
+        return self.cache.run(work)
 
     def _synchronise(self, database: sqlite3.Connection, part: Part) -> None:
         version = self.snapshot.version(self.layout.wiki)

@@ -5,7 +5,7 @@ import posixpath
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -47,11 +47,11 @@ class Layout:
     def log(self) -> str:
         return self.in_wiki("log.md")
 
-    @property
+    @cached_property
     def evidence_folder(self) -> str:
         return self.in_wiki(".evidence")
 
-    @property
+    @cached_property
     def records_folder(self) -> str:
         return self.in_wiki(".changes")
 

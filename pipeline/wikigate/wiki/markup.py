@@ -19,6 +19,10 @@ _SELF_LINKING = re.compile(
 )
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|[!#]$")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#=+:-]))")
+# An escape or a code span comes first, since no link begins inside one.
+_WIKILINK = re.compile(
+    r"\\.|`[^`]+`|\[\[(?:(?P<target>[^\[\]\n|]{1,300})\|)?(?P<shown>[^\[\]\n|]{1,300})\]\](?!\()"
+)
 _JOINERS = "\u200c\u200d"
 
 
@@ -51,10 +55,17 @@ def plain(markdown: str) -> str:
     """The text that a reader sees in one line of inline Markdown."""
     if not re.search(r"[\\`*_\[<&~]", markdown):
         return " ".join(markdown.split())
+    if "[[" in markdown:
+        markdown = _WIKILINK.sub(lambda found: found["shown"] or found[0], markdown)
     # The leading word keeps the line from being read as a heading, list or definition.
     events: Any = PARSER.events(f"x {markdown}")
     shown = (e.get("Text") or e.get("Code") or "" for e in events if isinstance(e, dict))
     return " ".join("".join(shown)[1:].split())
+
+
+def unshown_targets(markdown: str) -> list[str]:
+    """What `plain` leaves out of wikilinks, and GitHub displays all the same."""
+    return [found["target"] for found in _WIKILINK.finditer(markdown) if found["target"]]
 
 
 def link(text: str, target: str) -> str:

@@ -70,6 +70,8 @@ def errors_after(team, branch, edits):
         ("markup", (NORTHWIND, "owns 40", "~~owns~~ 40")),
         ("markup", (NORTHWIND, "owns 40", "<span hidden>owns</span> 40")),
         ("markup", (NORTHWIND, "owns 40", "[owns](https://example.com) 40")),
+        ("markup", (NORTHWIND, "owns 40", "[[is shut and never|owns]] 40")),
+        ("markup", (NORTHWIND, "owns 40", "[[selby-depot#is shut|owns]] 40")),
         ("stamp", (NORTHWIND, "verified:\n", "verified:\n  - {by: 'human:ceo', at: 2026}\n")),
         ("stamp", (NORTHWIND, "type: Entity", "type: Entity\nstatus: deprecated")),
         ("dispute", (NORTHWIND, "(?=Northwind Freight must)", "*Superseded:* ")),
@@ -173,3 +175,8 @@ def test_old_faults_block_nothing(team, model):
     team.run("lint", code=1)
     team.ingest_and_merge({"raw/memo.md": MEMO})
     assert "60 days" in team.read(NORTHWIND)
+
+
+def test_a_wikilink_to_a_page_is_judged_by_the_text_that_it_shows(team, change):
+    linked = (NORTHWIND, "40 lorries", "40 [[Entities/Selby-Depot|lorries]]")
+    assert errors_after(team, change["branch"], [linked]) == set()

@@ -1,7 +1,9 @@
 """The two trees that the gate compares, and the records that the newer one adds."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import unquote
 
 from wikigate.changes.filing.questions import questions_path
 from wikigate.changes.record import Record, SourceEntry, read_record
@@ -23,6 +25,10 @@ from wikigate.wiki.snapshot import GitSnapshot
 
 def error(rule: str, path: str, message: str, row: int = 0) -> Finding:
     return Finding(rule, "error", path, row + 1, message)
+
+
+def words_in(*texts: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", unquote(" ".join(texts)).casefold()))
 
 
 def all_excerpt_rows(page: Page, wiki: Context) -> set[int]:

@@ -7,12 +7,12 @@ from typing import Any
 
 from wikigate.changes.descriptions import neutral_description, source_description
 from wikigate.checks.gate.additions import new_claims
-from wikigate.checks.gate.diff import Diff, error
+from wikigate.checks.gate.diff import Diff, error, words_in
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
 from wikigate.wiki.claims import PageClaim
 from wikigate.wiki.listings import ROOT_INDEX
-from wikigate.wiki.markup import PARSER, one_line, plain
+from wikigate.wiki.markup import PARSER, one_line, plain, unshown_targets
 from wikigate.wiki.page import Page, is_scaffolding
 
 _LINK = re.compile(r"\[((?:\\.|[^\]\\\[])*)\]\(([^()\s]+)\)")
@@ -25,6 +25,7 @@ def trimming_findings(diff: Diff) -> Iterator[Finding]:
             if _has_misleading_markup(claim, new):
                 message = "a claim holds no HTML, picture, struck-out text or link to another site."
                 yield error("markup", new.path, f"{message} Remove it.", claim.row)
+        yield from _wikilink_targets(diff, old, new)
         yield from _link_texts(diff, old, new)
         yield from _stamps(diff, old, new)
     yield from _index_lines(diff)
@@ -39,6 +40,17 @@ def _has_misleading_markup(claim: PageClaim, page: Page) -> bool:
         if "Link" in tag and page.layout.resolve(page.path, tag["Link"]["dest_url"]) is None:
             return True
     return False
+
+
+def _wikilink_targets(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
+    """The rules read only a wikilink's shown text, so the rest must be a page's file name."""
+    known = set(unshown_targets(old.text))
+    for row, line in new.prose.items() if "[[" in new.text else ():
+        for target in sorted(set(unshown_targets(line)) - known):
+            ending = "/" + target.removesuffix("\\").strip().removesuffix(".md").casefold() + ".md"
+            if not any(f"/{path}".casefold().endswith(ending) for path in diff.after.files):
+                message = f"“{clipped(target, 80)}” is not a page's file name. Correct the link."
+                yield error("markup", new.path, message, row)
 
 
 def _link_texts(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
@@ -82,10 +94,6 @@ def _planned(diff: Diff, key: str) -> set[str]:
     return {getattr(page, key) for plan in plans for page in plan.pages}
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", text.casefold()))
-
-
 def _index_lines(diff: Diff) -> Iterator[Finding]:
     """In whatever style an index has, its new lines repeat only titles and descriptions."""
     texts = [ROOT_INDEX, *_planned(diff, "title"), *_planned(diff, "description")]
@@ -93,11 +101,14 @@ def _index_lines(diff: Diff) -> Iterator[Finding]:
     texts += [source_description(path) for path in diff.entries]
     for _, page in diff.pages():
         texts += [page.path, page.title, page.field("description"), neutral_description(page.title)]
-    allowed = _words(" ".join(texts))
+    allowed = words_in(*texts)
     for path in (p for p in diff.paths if posixpath.basename(p) == "index.md"):
         old, new = diff.before.page(path), diff.after.page(path)
         known = set(old.lines if old else ())
         for row, line in enumerate(new.lines if new else ()):
-            if line not in known and _words(plain(line.replace("<", " "))) - allowed:
+            if (
+                line not in known
+                and words_in(plain(line.replace("<", " ").replace("|", " "))) - allowed
+            ):
                 message = "an index line repeats a page's title and description, and no more."
                 yield error("uncited", path, f"{message} Remove the rest.", row)

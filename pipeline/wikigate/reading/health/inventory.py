@@ -57,10 +57,10 @@ class Inventory:
         return {path: Merged(*fields) if fields else None for path, fields in known.items()}
 
     def _summary(self, path: str) -> tuple[Any, ...] | None:
-        from wikigate.changes.record import read_record
+        from wikigate.changes.brief import read_record_in_brief
 
         try:
-            record = read_record(self.snapshot, path)
+            record = read_record_in_brief(self.snapshot, path)
         except RefusedError:
             return None
         filed = [entry.path for entry in record.sources if record.workflow != "promote"]

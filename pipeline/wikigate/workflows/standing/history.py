@@ -1,6 +1,5 @@
 """What has merged, and what was reverted. Each record and commit is read once, then cached."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,15 +7,13 @@ from typing import Any, NamedTuple
 
 import pygit2
 
-from wikigate.changes.record import Record, name_of, parse_record
+from wikigate.changes.brief import read_record_in_brief
+from wikigate.changes.record import Record, name_of
 from wikigate.contract.model import CONTRACT_PATH
 from wikigate.forges.state import Span
 from wikigate.wiki.snapshot import GitSnapshot, read_text
 from wikigate.workflows.standing.spans import Version, cover_all, spans_of
 from wikigate.workflows.standing.workspace import Workspace
-
-# A plan as `Record.serialize` lays it out. It is nearly all of a record.
-_PLAN = re.compile(r"\n  plan:(?:\n(?:   [^\n]*+)?(?=\n))++(?=\n(?:[a-z-]|  [a-z]|\Z))")
 
 
 class Merged(NamedTuple):
@@ -57,14 +54,6 @@ class Merged(NamedTuple):
         return whole + [Span(**part) for part in self.parts]
 
 
-def _in_brief(snapshot: GitSnapshot, path: str) -> Merged:
-    def emptied(plan: re.Match[str]) -> str:
-        # The line breaks stay, so that a mistake further down is given its true line.
-        return "\n  plan: {source: ''}" + "\n" * (plan[0].count("\n") - 1)
-
-    return Merged.of(parse_record(_PLAN.sub(emptied, read_text(snapshot, path) or ""), path))
-
-
 class History:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -78,7 +67,7 @@ class History:
         found = self._workspace.cache.facts(
             f"record {Merged._fields}",
             {path: blob for path, blob in snapshot.files(folder).items() if path.endswith(".yaml")},
-            lambda path: _in_brief(snapshot, path),
+            lambda path: Merged.of(read_record_in_brief(snapshot, path)),
         )
         return {path: Merged(*fields) for path, fields in found.items()}
 
@@ -151,7 +140,7 @@ class History:
             return
         for path in newer.changed_since(older, folder):
             if path.endswith(".yaml") and not newer.exists(path):
-                record = _in_brief(older, path)
+                record = Merged.of(read_record_in_brief(older, path))
                 yield record._replace(
                     whole=[pair for pair in record.whole if _holds(newer, *pair)],
                     parts=[p for p in record.parts if _holds(newer, p["path"], p["blob"])],

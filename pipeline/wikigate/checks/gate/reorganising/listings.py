@@ -1,13 +1,11 @@
 """Indexes and the log keep their lines, and gain only words that name pages and what was done."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from wikigate.changes.reorganising.operation import Reorganisation
-from wikigate.checks.gate.diff import Diff, error
+from wikigate.checks.gate.diff import Diff, error, words_in
 from wikigate.checks.gate.reorganising.canon import Canon
 from wikigate.checks.lint.context import Context
 from wikigate.finding import Finding
@@ -42,7 +40,7 @@ def listing_findings(diff: Diff, canon: Canon, operation: Reorganisation) -> Ite
             yield line.finding("text-lost", "was removed or altered. Restore it.")
     known = {line.key for line in olds}
     for line in (line for line in news if line.key not in known):
-        said = _words(line.page.lines[line.row])
+        said = words_in(line.page.lines[line.row])
         if line.page.path == diff.layout.log:
             if not all(map(str.isdigit, said - _log_words(diff, operation))):
                 yield line.finding("uncited", "says more than what was done. Remove the rest.")
@@ -59,13 +57,9 @@ def _lines(diff: Diff, side: Context, canon: Canon, pointers: Pointers) -> Itera
                     yield _Line((text.strip(), row in page.prose, path == layout.log), page, row)
 
 
-def _words(*texts: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", unquote(" ".join(texts)).casefold()))
-
-
 def _log_words(diff: Diff, operation: Reorganisation) -> set[str]:
     titles = (page.title for page in map(diff.before.page, operation.paths) if page)
-    return _words(_LOG_WORDS, operation.action, operation.relation, operation.title, *titles)
+    return words_in(_LOG_WORDS, operation.action, operation.relation, operation.title, *titles)
 
 
 def _index_words(diff: Diff, canon: Canon, line: _Line) -> set[str]:
@@ -75,4 +69,4 @@ def _index_words(diff: Diff, canon: Canon, line: _Line) -> set[str]:
     for pointer in canon.after.found(Page(index.path, index.lines[line.row], diff.layout)):
         if page := diff.after.page(pointer.path):
             texts += [page.path, page.title, page.field("description")]
-    return _words(*texts)
+    return words_in(*texts)
