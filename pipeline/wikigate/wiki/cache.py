@@ -14,6 +14,7 @@ from wikigate.wiki.terms import TOKENIZER
 
 _TABLES = f"""
 PRAGMA synchronous = OFF;
+PRAGMA cache_size = -20000;
 CREATE TABLE IF NOT EXISTS state (part PRIMARY KEY, version TEXT);
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, path UNIQUE, version, info);
 CREATE TABLE IF NOT EXISTS keys (key, page, PRIMARY KEY (key, page)) WITHOUT ROWID;

@@ -16,6 +16,7 @@ from wikigate.wiki.terms import spaced
 _LINK_TARGET = re.compile(r"\]\(([^()\s]*)\)")
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,200}\]")
 _PASSAGE_CHARACTERS = 600
+_PAGES_AT_ONCE = 1000
 
 
 def _changed(
@@ -45,27 +46,30 @@ def _changed(
 
 def update_pages(database: sqlite3.Connection, snapshot: Snapshot, layout: Layout) -> None:
     files, dependents = snapshot.files(layout.wiki), (("keys", "page"), ("words", "rowid"))
-    for path, version in _changed(database, "pages", files, layout.is_page, *dependents).items():
-        if page := Page.read(snapshot, path, layout):
-            _insert(database, page, version)
+    changed = list(_changed(database, "pages", files, layout.is_page, *dependents).items())
+    [(last_id,)] = database.execute("SELECT coalesce(max(id), 0) FROM pages")
+    # Table by table, since FTS5 writes out its buffer whenever another statement runs.
+    for start in range(0, len(changed), _PAGES_AT_ONCE):
+        pages, keys, words = [], list[tuple[str, int]](), []
+        for path, version in changed[start : start + _PAGES_AT_ONCE]:
+            if page := Page.read(snapshot, path, layout):
+                info, last_id = PageInfo.of(page), last_id + 1
+                pages.append((last_id, path, version, info.dumps()))
+                keys += ((key, last_id) for key in set(_keys(page, info)))
+                words.append((last_id, *map(spaced, _texts(page, info))))
+        database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?)", pages)
+        database.executemany("INSERT INTO keys VALUES (?, ?)", keys)
+        sql = "INSERT INTO words (rowid, names, body, about) VALUES (?, ?, ?, ?)"
+        database.executemany(sql, words)
 
 
-def _insert(database: sqlite3.Connection, page: Page, version: str) -> None:
-    info, body = PageInfo.of(page), page.body
-    row = [page.path, version, info.dumps()]
-    page_id = database.execute("INSERT INTO pages VALUES (NULL, ?, ?, ?)", row).lastrowid
-    keys = [(key, page_id) for key in set(_keys(page, info, body))]
-    database.executemany("INSERT INTO keys VALUES (?, ?)", keys)
-    texts = (
-        " ".join([info.title, *info.aliases]),
-        _FOOTNOTE_MARK.sub(" ", _LINK_TARGET.sub(" ", body)),
-        " ".join([info.description, *info.tags]),
-    )
-    sql = "INSERT INTO words (rowid, names, body, about) VALUES (?, ?, ?, ?)"
-    database.execute(sql, [page_id, *map(spaced, texts)])
+def _texts(page: Page, info: PageInfo) -> Iterator[str]:
+    yield " ".join([info.title, *info.aliases])
+    yield _FOOTNOTE_MARK.sub(" ", _LINK_TARGET.sub(" ", page.body))
+    yield " ".join([info.description, *info.tags])
 
 
-def _keys(page: Page, info: PageInfo, body: str) -> Iterator[str]:
+def _keys(page: Page, info: PageInfo) -> Iterator[str]:
     yield f"path {page.path.casefold()}"
     yield f"title {subject_key(info.title)}"
     yield f"type {info.type.casefold()}"
@@ -73,7 +77,7 @@ def _keys(page: Page, info: PageInfo, body: str) -> Iterator[str]:
     yield f"status {info.status}"
     yield from (f"alias {subject_key(alias)}" for alias in info.aliases)
     yield from (f"tag {tag.casefold()}" for tag in info.tags)
-    for target in {target.partition("#")[0] for target in _LINK_TARGET.findall(body)}:
+    for target in {target.partition("#")[0] for target in _LINK_TARGET.findall(page.body)}:
         yield f"link {page.layout.resolve(page.path, target)}"
     if not page.field("title"):
         yield f"alias {subject_key(posixpath.basename(page.path).removesuffix('.md'))}"

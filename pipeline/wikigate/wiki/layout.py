@@ -95,7 +95,7 @@ class Layout:
         return _joined(self.wiki, from_path.rpartition("/")[0], path) if path else from_path
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def _joined(wiki: str, folder: str, target: str) -> str:
     path = unquote(target)
     start = wiki if path.startswith("/") else folder

@@ -103,7 +103,8 @@ def _compared_with_source(
     if row is not None and recorded != fresh.reader:
         message = (
             f"it was made by reader {recorded}, and this is {fresh.reader}, so it cannot be "
-            f"verified. Reject the change, then extract afresh with `wikigate ingest {source}`."
+            "verified. Run `wikigate merge` to carry it over, or reject it and run "
+            f"`wikigate ingest {source}`."
         )
         yield error("evidence-reader", path, message)
     elif row is not None:
