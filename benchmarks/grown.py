@@ -2,7 +2,8 @@
 
 Each source has its evidence, a summary page, a record, a log entry and a commit of its own. The
 other pages hold ten cited claims each, which link to other pages. Only the pages, the indexes and
-the log all arrive in the last commit, to keep the building quick.
+the log all arrive in the last commit, to keep the building quick. For every ten records there is
+also a source that was rejected long ago.
 """
 
 import json
@@ -17,6 +18,8 @@ from pathlib import Path
 
 from tests.support.team import Team
 from wikigate.changes.record import Record
+from wikigate.forges.git import Repository
+from wikigate.forges.state import Event, Span, State
 from wikigate.sources.evidence import Evidence, blob_id
 from wikigate.sources.extract import extract
 from wikigate.wiki.claims import quote_hash
@@ -161,6 +164,11 @@ def question_set(root: Path) -> str:
     return json.dumps({"questions": asked})
 
 
+def _rejection(path: str, text: str) -> Event:
+    span = Span(path=path, blob=blob_id(text.encode()), lines=(2, 2), total_lines=2)
+    return Event(kind="rejected", change=f"draft-{span.blob[:8]}", sources=[span], by="Ada")
+
+
 def _commit(files: Iterator[tuple[str, str]], when: datetime, parent: str = "") -> bytes:
     """In the language of `git fast-import`."""
     author = f"Ada <ada@example.com> {when.timestamp():.0f} +0000"
@@ -177,15 +185,17 @@ def grow(root: Path, pages: int, records: int) -> Team:
     names = words.names(pages - records)
     sources = [_Source(n, names[n::records], names, words) for n in range(records)]
     reader = extract(sources[0].path, sources[0].text.encode()).reader
+    rejected = {f"raw/draft-{n}.md": f"{words.words(30)}.\n" for n in range(records // 10)}
     team.git("config", "gc.auto", "0")
     importer = subprocess.Popen(["git", "-C", root, "fast-import", "--quiet"], stdin=-1)
     with importer, importer.stdin as stream:
+        stream.write(_commit(iter(rejected.items()), _START, "from refs/heads/main^0\n"))
         for source in sources:
-            parent = "from refs/heads/main^0\n" if source is sources[0] else ""
-            stream.write(_commit(source.files(reader), source.when, parent))
+            stream.write(_commit(source.files(reader), source.when))
         written = [page for source in sources for page in source.pages()]
         written += _listings(sources, names)
         stream.write(_commit(iter(written), sources[-1].when))
     assert importer.returncode == 0
     team.git("reset", "-q", "--hard")
+    State(Repository(root)).add(*(_rejection(path, text) for path, text in rejected.items()))
     return team

@@ -24,8 +24,8 @@ SIZES = ["100", "1000", "10000", "10000:5000", "50000"]
 PAGES_A_RECORD = 10
 PEER_SIZE = "1000"
 PEER = "okfsmith ingest"
-# Where a run is this short, noise matters and repeating it is cheap.
-REPEATED_UP_TO = 10_000
+# Where a run is this short, noise matters and repeating it is cheap. By whether it is cold.
+REPEATED_UP_TO = {False: 10_000, True: 1000}
 
 Table = dict[str, dict[bool, Spent]]
 
@@ -52,8 +52,9 @@ def measured(team: Team, size: str, scratch: Path, options: argparse.Namespace) 
 
     runs: dict[str, dict[bool, list[Spent]]] = defaultdict(lambda: defaultdict(list))
     tour(is_cold=False)
-    for _ in range(options.repeats if int(size.partition(":")[0]) <= REPEATED_UP_TO else 1):
-        for is_cold in (True, False):
+    pages = int(size.partition(":")[0])
+    for repeat in range(options.repeats):
+        for is_cold in (key for key, most in REPEATED_UP_TO.items() if not repeat or pages <= most):
             for name, spent in tour(is_cold).items():
                 runs[name][is_cold].append(spent)
     return {name: {key: best(spent) for key, spent in both.items()} for name, both in runs.items()}
@@ -61,7 +62,10 @@ def measured(team: Team, size: str, scratch: Path, options: argparse.Namespace) 
 
 def show(tables: dict[str, Table]) -> None:
     def cell(both: dict[bool, Spent]) -> str:
-        return " / ".join(f"{s:.{2 if s < 10 else 0}f}" for s, _ in both.values())
+        seconds = (both[is_cold].seconds if is_cold in both else 0 for is_cold in (True, False))
+        return " / ".join(
+            f"{s:.{2 if s < 1 else 1 if s < 10 else 0}f}" if s else "–" for s in seconds
+        )
 
     largest = list(tables)[-1]
     print(f"| Cold / warm | {' | '.join(tables)} | Peak MB |\n|---|{'---|' * (len(tables) + 1)}")
@@ -82,7 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", default=SIZES, metavar="PAGES[:RECORDS]")
     parser.add_argument("--parts", nargs="+", default=list(PARTS), choices=PARTS)
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--okfsmith", type=Path, metavar="PROGRAM", help="time it alongside")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the wikis for another run")
     options, tables = parser.parse_args(), {}

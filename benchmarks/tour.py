@@ -13,6 +13,7 @@ from benchmarks.grown import Vocabulary, question_set
 from benchmarks.stopwatch import Spent, timed
 from tests.support.forge import FakeGitHub
 from tests.support.team import Team, page
+from wikigate.forges.state import STATE_BRANCH
 
 MEMO = "# Memo\n\nHalden Foods opened a third kitchen in Moss in 2026.\n"
 QUESTION = "Where is Northwind Freight based?"
@@ -69,14 +70,18 @@ class Tour(NamedTuple):
 @contextmanager
 def undone(team: Team) -> Iterator[None]:
     """Leaves the repository as it was found."""
-    start = team.git("rev-parse", "main").strip()
+
+    def refs() -> dict[str, str]:
+        listed = team.git("for-each-ref", "--format=%(refname) %(objectname)")
+        return dict(map(str.split, listed.splitlines()))
+
+    before = refs()
     try:
         yield
     finally:
-        team.git("reset", "-q", "--hard", start)
-        for ref in team.git("for-each-ref", "--format=%(refname)").split():
-            if ref != "refs/heads/main":
-                team.git("update-ref", "-d", ref)
+        team.git("reset", "-q", "--hard", before["refs/heads/main"])
+        for ref in refs():
+            team.git("update-ref", *([ref, before[ref]] if ref in before else ["-d", ref]))
 
 
 def changing(tour: Tour) -> None:
@@ -101,6 +106,8 @@ def changing(tour: Tour) -> None:
     tour.run("reject", review["branch"])
     tour.proposed("ingest, offline", "raw/review.md", "--model", "offline")
     tour.proposed("undo", "raw/memo.md")
+    team.commit({"raw/memo.md": MEMO.replace("Moss", "Hamar")})
+    tour.proposed("ingest, a correction", "--model", "offline")
     tour.proposed("page rename", Vocabulary().names(1)[0], "Another name")
     tour.proposed("promote", "Who has trucks?", "--model", "offline")
 
@@ -116,14 +123,18 @@ def reading(tour: Tour) -> None:
 
 
 def upkeep(tour: Tour) -> None:
+    site = tour.scratch / f"{'cold' if tour.is_cold else 'warm'}-{tour.team.root.name}"
     tour.run("lint")
-    tour.run("site")
-    path = "wiki/entities/halden-foods.md"
-    tour.team.write({path: tour.team.read(path) + "\n"})
-    tour.run("lint, after an edit")
+    tour.run("site", "--out", site)
     tour.run("metrics")
     tour.run("audit", "--model", "offline")
-    tour.run("site, after an edit")
+    if tour.is_cold:
+        shutil.rmtree(site)
+    else:
+        path = "wiki/entities/halden-foods.md"
+        tour.team.write({path: tour.team.read(path) + "\nAsk Ada about it.\n"})
+        tour.run("lint, after an edit")
+        tour.run("site, after an edit", "--out", site)
 
 
 def hosted(tour: Tour) -> None:
@@ -132,7 +143,7 @@ def hosted(tour: Tour) -> None:
         return
     with FakeGitHub() as fake:
         tour.team.commit({"raw/review.md": SOURCE})
-        tour.team.git("push", "-qf", fake.clone_url, "main")
+        tour.team.git("push", "-qf", fake.clone_url, "main", STATE_BRANCH)
         handover, workspace = tour.scratch / "handover", tour.scratch / "workspace"
         shutil.rmtree(handover, ignore_errors=True)
         workspace.mkdir(exist_ok=True)

@@ -115,7 +115,7 @@ def without_links_to(text: str, target: str) -> str:
 def with_labels(page: Page, labels: Mapping[str, str]) -> Page:
     """Renames footnotes, given by their labels in lower case, outside code."""
     lines = list(page.lines)
-    for row in page.prose if labels else ():
+    for row in (row for row, line in page.prose.items() if labels and "[^" in line):
         line, blanked = lines[row], without_code(lines[row])
         for found in reversed(list(FOOTNOTE.finditer(blanked))):
             label = labels.get(found[1].casefold(), line[found.start(1) : found.end(1)])

@@ -94,7 +94,7 @@ class Pointers:
         def in_row(row: int, pointer: Pointer) -> str:
             return pointer.written if Link(row, pointer.written) in skipped else rewrite(pointer)
 
-        for row in page.prose.keys() | markup:
+        for row in {row for row, line in page.prose.items() if "]" in line or "<" in line} | markup:
             lines[row] = self._in_line(lines[row], page.path, partial(in_row, row))
         for key, node in reversed(list(_scalars(page))):
             value = self._in_value(key, node.value, page.path, rewrite)
@@ -122,7 +122,7 @@ class Pointers:
 
     def _in_line(self, line: str, page: str, rewrite: Rewrite) -> str:
         pieces, position = [], 0
-        for found in _TARGET.finditer(without_code(line)) if "]" in line or "<" in line else ():
+        for found in _TARGET.finditer(without_code(line)):
             start, end = found.span(found.lastindex or 0)
             if found.lastindex == _WIKILINK_GROUP:
                 pointer = self.wikilink(line[start:end], page, line.lstrip().startswith("|"))

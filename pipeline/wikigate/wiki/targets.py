@@ -52,6 +52,10 @@ def is_anchor_among(keys: frozenset[str], anchor: str, in_wikilink: bool) -> boo
     return name in keys or (in_wikilink and f" {loose(name.rpartition('#')[2])}" in keys)
 
 
+def is_vault(snapshot: Snapshot, layout: Layout) -> bool:
+    return any(map(snapshot.exists, (".obsidian", layout.in_wiki(".obsidian"))))
+
+
 class Targets:
     """Each answer lists the files that can be meant: none, one, or several if it is ambiguous."""
 
@@ -67,7 +71,7 @@ class Targets:
 
     @cached_property
     def is_vault(self) -> bool:
-        return any(map(self._snapshot.exists, (".obsidian", self._layout.in_wiki(".obsidian"))))
+        return is_vault(self._snapshot, self._layout)
 
     @cached_property
     def by_file_key(self) -> dict[str, list[str]]:

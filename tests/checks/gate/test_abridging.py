@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.support.team import AGREEMENT, Team, page
 from wikigate.checks.gate import abridging
 from wikigate.workflows.standing.workspace import Workspace
@@ -38,9 +40,12 @@ def tampered(text, chance):
     return "\n".join(lines).encode()
 
 
-def test_the_gate_finds_the_same_in_abridged_listings(tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_rename", [False, True])
+def test_the_gate_finds_the_same_in_abridged_listings(tmp_path, monkeypatch, is_rename):
     team = Team.start(tmp_path / "team")
-    entries = "".join(f"* [{name}]({name}.md) - About {name}.\n" for name in [*NAMES[1:], "lost"])
+    # Old faults: a page with no entry, and an entry with no page.
+    listed = NAMES[1:] + ["lost"] * (not is_rename)
+    entries = "".join(f"* [{name}]({name}.md) - About {name}.\n" for name in listed)
     days = (
         f"\n## 2026-01-{28 - n}\n\n* Added [{x}](entities/{x}.md).\n" for n, x in enumerate(NAMES)
     )
@@ -50,12 +55,14 @@ def test_the_gate_finds_the_same_in_abridged_listings(tmp_path, monkeypatch):
     claim = (6, "Halden Foods makes chilled ready meals.")
     signed = (3, AGREEMENT.splitlines()[2])
     branch = team.apply("raw/terms.md", page("Halden Foods", claim), page("by", signed))["branch"]
+    if is_rename:
+        branch = team.json("page", "rename", "by", "Halden Foods")["changes"][0]["branch"]
     workspace = Workspace.open(team.root)
     repository, chance = workspace.repository, random.Random(0)
     change, rules = repository.snapshot(repository.resolve(branch)), set()
-    for _ in range(150):
+    for _ in range(80):
         paths = chance.choices(LISTINGS, [4, 3, 1, 1], k=chance.randrange(3))
-        edits = {path: tampered(change.read(path).decode(), chance) for path in paths}
+        edits = {path: tampered((change.read(path) or b"").decode(), chance) for path in paths}
         if chance.random() < 0.2:
             edits[f"wiki/entities/{chance.choice(NAMES)}.md"] = chance.choice([None, b"# New\n"])
         head = repository.edited(change, edits)

@@ -12,6 +12,7 @@ from functools import cached_property
 from wikigate.wiki.layout import RESERVED_FILES, Layout
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import GitSnapshot, read_text, to_bytes
+from wikigate.wiki.targets import is_vault
 
 _TEXT = r"[^\[\]\\\n]++|\\[^\n]"
 # An entry whose links name their files letter for letter. No other line depends on it.
@@ -20,6 +21,8 @@ _PLAIN_ENTRIES = re.compile(rf"\n({_PLAIN_ENTRY})(?=\n)")
 _ROUTINE_LINE = re.compile(rf"{_PLAIN_ENTRY}|#++ [^\[\n]*+|\r?")
 _FILE_NAME = re.compile(r"[/(]([\w.-]++)(?<=\.md)\)")
 SHORTEST_ABRIDGED = 20_000
+# Past this, looking for each name costs more than reading everything.
+_MOST_NAMES = 500
 
 
 class Abridgement:
@@ -55,10 +58,13 @@ class Abridgement:
     def _names(self) -> set[str]:
         """Of the files whose entries matter; empty if that cannot be told."""
         lines, head = self._changed_lines, self._sides[1]
-        if not all(map(head.exists, self._paths)) or not all(map(_ROUTINE_LINE.fullmatch, lines)):
+        # In a vault, a link finds its file by a loose likeness of name.
+        is_loose = is_vault(head, self._layout) and not all(map(head.exists, self._paths))
+        if is_loose or not all(map(_ROUTINE_LINE.fullmatch, lines)):
             return set()
         names = {posixpath.basename(path) for path in self._paths if path.endswith(".md")}
-        return {*names, *_FILE_NAME.findall("\n".join(lines)), *RESERVED_FILES}
+        names |= {*_FILE_NAME.findall("\n".join(lines)), *RESERVED_FILES}
+        return names if len(names) <= _MOST_NAMES else set()
 
     def _abridged(self, path: str) -> list[bytes]:
         old, new = self._pages(path)

@@ -53,8 +53,8 @@ class Diff:
         for path in filter(self.layout.is_record, self.paths):
             if not base.exists(path):
                 self._read_record(path)
-        # A reorganisation, and a rule about the whole wiki, need every entry of every index.
-        is_whole = self.reorganisation or "error" in map(contract.lint.get, WHOLE_WIKI_RULES)
+        # A rule about the whole wiki needs every entry of every index.
+        is_whole = "error" in map(contract.lint.get, WHOLE_WIKI_RULES)
         sides = (
             [base, head] if is_whole else Abridgement(base, head, self.paths, self.layout).sides()
         )

@@ -35,7 +35,7 @@ class Canon:
         own = self.target(page.path)
         page = pointers.rewritten(page, self._spelled)
         lines = list(page.lines)
-        for row in page.prose:
+        for row in (row for row, line in page.prose.items() if "[" in line):
             lines[row] = self._untitled(without_links_to(lines[row], own), page)
         page = Page(page.path, "\n".join(lines), page.layout)
         notes = (block for block in blocks_of(page) if block.kind == "definition")

@@ -30,7 +30,7 @@ def link_findings(diff: Diff, lineage: Lineage, canon: Canon) -> Iterator[Findin
         if is_emptied(lineage.new[p]) and not is_emptied(lineage.old[p])
     }
     for path in canon.after.markdown:
-        text = read_text(diff.head, path) or ""
+        text = read_text(diff.after.snapshot, path) or ""
         if not may_point_at(text, changed):
             continue
         page = Page(path, text, diff.layout)
