@@ -1,4 +1,4 @@
-"""What a killed merge leaves in a clone: git's locks, and half of a work tree's update."""
+"""What a killed or failed write leaves in a clone: git's locks, and half of a work tree's update."""
 
 import os
 import time
@@ -9,9 +9,10 @@ from tests.support.faults.jobs import ROUTE
 from tests.support.faults.scene import assert_clear
 from tests.support.team import NORTHWIND
 
-pytestmark = pytest.mark.parametrize("scene", ["merge"], indirect=True)
+merging = pytest.mark.parametrize("scene", ["merge"], indirect=True)
 
 
+@merging
 def test_a_killed_merge_is_cleared_away(scene):
     # The source is not committed, so a kill while it was rewritten would lose it.
     assert [effect for effect in scene.effects if "team/raw/" in effect] == []
@@ -26,6 +27,7 @@ def test_a_killed_merge_is_cleared_away(scene):
             scene.assert_recovers()
 
 
+@merging
 def test_a_page_that_was_cut_short_is_mended_unless_someone_has_edited_it(scene):
     team, moment = scene.team, scene.first(f"create team/{NORTHWIND}|write team/{NORTHWIND}")
     with scene.stopped_at(moment) as worker:
@@ -40,6 +42,7 @@ def test_a_page_that_was_cut_short_is_mended_unless_someone_has_edited_it(scene)
         assert team.git("status", "--porcelain") == f" M {NORTHWIND}\n?? raw/route.md\n"
 
 
+@merging
 def test_a_merge_that_runs_out_of_room_takes_its_files_back(scene):
     team = scene.team
     with scene.stopped_at(scene.first("create .*wikigate-updating")) as worker:
@@ -51,6 +54,7 @@ def test_a_merge_that_runs_out_of_room_takes_its_files_back(scene):
     scene.assert_recovers()
 
 
+@merging
 def test_a_lock_of_gits_own_is_named_and_kept(scene):
     team = scene.team
     with scene.stopped_at(scene.first(r"create .*main\.lock")) as worker:
@@ -63,3 +67,13 @@ def test_a_lock_of_gits_own_is_named_and_kept(scene):
     assert team.git("status", "--porcelain") == "?? raw/route.md\n"
     lock.unlink()
     scene.assert_recovers()
+
+
+@pytest.mark.parametrize("scene", ["merge --pr"], indirect=True)
+def test_a_full_disk_that_libgit2_passes_over(scene):
+    """It keeps its lock when a fetch fails, and reports a commit that it could not write."""
+    for effect in (r"write .*FETCH_HEAD\.lock", "delete .*wikigate-writing"):
+        with scene.stopped_at(scene.first(effect)) as worker:
+            worker.limit_files(0)
+            assert_clear(worker.finish(), 1)
+            scene.assert_recovers()

@@ -127,7 +127,11 @@ class Repository:
         if author == self.person and "user.email" in self.git.config:
             email = self.git.config["user.email"] or email
         signature = pygit2.Signature(author, email)
-        return self.git.create_commit(None, signature, committer, message, tree.tree.id, [*parents])
+        made = self.git.create_commit(None, signature, committer, message, tree.tree.id, [*parents])
+        # libgit2 reports success even when the write failed, as on a full disk.
+        if made not in self.git:
+            raise OSError(f"Could not write a commit in {self.common_folder}")
+        return made
 
     def move(
         self,

@@ -3,6 +3,7 @@
 Each event is a file of its own that is never edited, so two copies of the branch join by union.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
@@ -14,7 +15,7 @@ from wikigate.contract.forms import Form, read_form
 from wikigate.forges.git import LOCAL, REMOTE, Commit, MovedError, Repository
 from wikigate.settings.credentials import concealed
 from wikigate.wiki.layout import short_hash
-from wikigate.wiki.snapshot import GitSnapshot, read_text
+from wikigate.wiki.snapshot import Edits, GitSnapshot, read_text
 
 STATE_BRANCH = "wikigate-state"
 
@@ -62,21 +63,20 @@ class State:
         return [event for event in events if event.at > reopened.get(event.change, "")]
 
     def add(self, *events: Event) -> None:
-        files: dict[str, bytes | None] = {}
-        for event in events:
-            fields = event.model_dump(mode="json") | {"reason": concealed(event.reason)}
-            data = {key: value for key, value in fields.items() if value}
-            text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
-            name = short_hash(text, length=12)
-            files[f"events/{name[:2]}/{name}.yaml"] = text.encode()
-        if events:
-            self._commit(files, f"Note: {', '.join(sorted({event.kind for event in events}))}")
+        """A verdict that another worker has just noted is not noted again."""
+
+        def unnoted() -> Edits:
+            verdicts = {(e.kind, e.change) for e in events if e.kind in ("rejected", "superseded")}
+            noted = verdicts and verdicts & {(e.kind, e.change) for e in self.events()}
+            return dict(_file_of(e) for e in events if (e.kind, e.change) not in noted)
+
+        self._add(unnoted, f"Note: {', '.join(sorted({event.kind for event in events}))}")
 
     def add_report(self, text: str) -> str:
         """Keeps a review that is too long for a pull request, and returns its path."""
         path = f"reports/{short_hash(text, length=12)}.md"
         if path not in self._files():
-            self._commit({path: text.encode()}, "Keep a full review")
+            self._add(lambda: {path: text.encode()}, "Keep a full review")
         return path
 
     def report(self, path: str) -> str:
@@ -92,17 +92,19 @@ class State:
         local = repository.tip(LOCAL + STATE_BRANCH)
         if local and (remote is None or repository.contains(local, remote)):
             return local
-        return self._commit({}, "Join the events of two clones")
+        return self._commit({}, "Join the events of two clones", local)
 
-    def _commit(self, added: dict[str, bytes | None], message: str) -> Commit:
+    def _add(self, files: Callable[[], Edits], message: str) -> None:
         while True:
             # Each lost race is another worker's finished commit, so this ends.
             with suppress(MovedError):
-                return self._commit_once(added, message)
+                expected = self._repository.tip(LOCAL + STATE_BRANCH)
+                if added := files():
+                    self._commit(added, message, expected)
+                return
 
-    def _commit_once(self, added: dict[str, bytes | None], message: str) -> Commit:
-        repository = self._repository
-        expected, copies = repository.tip(LOCAL + STATE_BRANCH), self._copies()
+    def _commit(self, added: Edits, message: str, expected: Commit | None) -> Commit:
+        repository, copies = self._repository, self._copies()
         if len(copies) == 2 and repository.contains(*copies):
             copies.pop()
         base = repository.snapshot(copies[0]) if copies else None
@@ -113,6 +115,14 @@ class State:
             for path in other.changed_since(base)
             if not base.exists(path)
         }
-        commit = repository.commit(repository.edited(base, missing | added), copies, message)
+        commit = repository.commit(repository.edited(base, {**missing, **added}), copies, message)
         repository.move(LOCAL + STATE_BRANCH, commit, expected)
         return commit
+
+
+def _file_of(event: Event) -> tuple[str, bytes]:
+    fields = event.model_dump(mode="json") | {"reason": concealed(event.reason)}
+    data = {key: value for key, value in fields.items() if value}
+    text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
+    name = short_hash(text, length=12)
+    return f"events/{name[:2]}/{name}.yaml", text.encode()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import pygit2
@@ -48,14 +49,20 @@ def fetch(
     refs = [spec.rpartition(":")[2] for spec in specs]
 
     def attempt() -> None:
+        remote = repo.remotes.create_anonymous(address.git_url)
+        depth = _WHOLE_HISTORY if repo.is_shallow else 0
         with writing(repo, *refs, "packed-refs", "shallow", own_file(repo, "FETCH_HEAD")):
-            repo.remotes.create_anonymous(address.git_url).fetch(
-                specs,
-                callbacks=_SignIn(address),
-                prune=FetchPrune.PRUNE,
-                proxy=True,
-                depth=_WHOLE_HISTORY if repo.is_shallow else 0,
-            )
+            try:
+                remote.fetch(
+                    specs,
+                    callbacks=_SignIn(address),
+                    prune=FetchPrune.PRUNE,
+                    proxy=True,
+                    depth=depth,
+                )
+            finally:
+                # libgit2 leaves it after a failed write. git itself never takes this lock.
+                Path(repo.path, "FETCH_HEAD.lock").unlink(missing_ok=True)
 
     _with_retries(attempt, address, "fetch from", scope="contents: read")
 
