@@ -337,3 +337,21 @@ def test_a_wrong_figure_is_the_only_reason_given():
 )
 def test_words_added_to_a_whole_true_sentence_do_not_pass_with_it(text, status):
     assert check_claim(text, ["Selby Depot has 14 loading bays."], [1]).status == status
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "When installing Atlas, check the package in the system list.",
+        "The Atlas Free Documentation Package",
+    ],
+)
+def test_words_gathered_from_all_over_the_source_do_not_support_a_claim(claim):
+    lines = [
+        "# Getting and installing Atlas",
+        "Check the disk first.",
+        "Each package is free.",
+        "The system has documentation.",
+        "A list follows.",
+    ]
+    assert check_claim(claim, lines, [1]).status == "doubtful"

@@ -14,6 +14,7 @@ from wikigate.checks.claims.words import content_words, word_set
 # Shares of a claim's content words.
 _UNRELATED = 0.2
 _INVENTED = 0.35
+_BORROWED = 0.34
 _ENOUGH = 0.5
 _WHOLE = 0.9
 
@@ -82,7 +83,9 @@ def check_wording(claim: Reading, cited: Reading, source: Source) -> Iterator[Cl
         and set(cited.small_words) <= set(claim.small_words)
         and any(term.key in foreign for term in claim.terms)
     )
-    is_thin = share + credit < _ENOUGH or says_nothing_cited
+    # Credit has its limit, since a long source has nearly every word somewhere.
+    own = (len(said & found) + agreeing) / (len(said) + len(figures)) if said else share
+    is_thin = share + credit < _ENOUGH or max(share, own) < _BORROWED or says_nothing_cited
     if is_thin or adds or is_extra or _only_subject(claim, foreign):
         missing = dict.fromkeys(term.text for term in claim.terms if term.key in words - found)
         listed = f": {', '.join(list(missing)[:6])}" if missing else ""
