@@ -1,4 +1,4 @@
-"""What a killed or failed write leaves in a clone: git's locks, and half of a work tree's update."""
+"""What a killed or failed write leaves in a clone: locks, and half an update of the files."""
 
 import os
 import time

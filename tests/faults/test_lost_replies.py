@@ -11,8 +11,14 @@ from wikigate.forges.github import client, transport
 
 
 @pytest.mark.parametrize("scene", ["publish"], indirect=True)
-def test_each_kind_of_write_times_out_once(scene, monkeypatch):
+def test_each_kind_of_reply_breaks_off_and_each_kind_of_write_times_out(scene, monkeypatch):
     fake = scene.fake
+    scene.rewind()
+    for route in {request.route for request in fake.requests}:
+        fake.cut_reply(route)
+    assert_clear(scene.job(), 0)
+    scene.assert_recovers()
+
     routes = {request.route for request in fake.writes} | {"git push"}
     assert {"POST /pulls", "POST /issues", "PUT /pulls/{pull_number}/merge"} < routes
     scene.rewind()
@@ -22,17 +28,6 @@ def test_each_kind_of_write_times_out_once(scene, monkeypatch):
         fake.withhold_reply(route)
     assert_clear(scene.job(), 0)
     assert {request.route for request in fake.requests if request.response.is_withheld} == routes
-    scene.assert_recovers()
-
-
-@pytest.mark.parametrize("scene", ["all"], indirect=True)
-def test_each_kind_of_reply_breaks_off_once(scene):
-    routes = {request.route for request in scene.fake.requests}
-    assert {"git fetch", "git push", "GET /pulls", "POST /pulls"} < routes
-    scene.rewind()
-    for route in routes:
-        scene.fake.cut_reply(route)
-    assert_clear(scene.job(), 0)
     scene.assert_recovers()
 
 

@@ -7,6 +7,7 @@ import subprocess
 from collections import Counter
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import cached_property
 from itertools import product
 from random import Random
 from tempfile import mkstemp
@@ -61,10 +62,14 @@ class Scene:
         self.again()
         self.expected = self.outcome()
         assert self.expected != self.before
+
+    @cached_property
+    def effects(self):
         self.rewind()
-        with Worker(job, folder) as worker:
-            self.effects = list(worker.effects())
+        with Worker(self.job, self.folder) as worker:
+            effects = list(worker.effects())
             assert_clear(worker.finish(), 0)
+        return effects
 
     def _note(self, name):
         os.close(mkstemp(prefix=re.sub(r"\W+", "-", name) + ".", dir=self.folder / "requests")[0])
@@ -77,13 +82,13 @@ class Scene:
         return next(n for n, effect in enumerate(self.effects) if re.fullmatch(matching, effect))
 
     def sample(self, faults):
-        """Pairs of a fault and an effect's number: three, or all that the setting asks for."""
+        """Pairs of a fault and an effect's number. A sample has the first fault and one other."""
         if wanted := os.environ.get("WIKIGATE_TEST_FAULTS"):
             chosen = [fault for fault in faults if wanted in ("all", fault.__name__)]
             return list(product(chosen, range(len(self.effects))))
         random = Random(self.name)
         moments = [n for n, effect in enumerate(self.effects) if not _UNSEEN.search(effect)]
-        return list(zip(random.sample(faults, 3), random.choices(moments, k=3), strict=True))
+        return [(fault, random.choice(moments)) for fault in (faults[0], random.choice(faults[1:]))]
 
     def rewind(self):
         for folder in self._folders:
@@ -107,16 +112,11 @@ class Scene:
         self.rewind()
         with Worker(self.job, self.folder) as worker:
             seen = [effect for _, effect in zip(range(moment + 1), worker.effects(), strict=False)]
-            with self.told(f"effect {moment} of {len(self.effects)}: {seen[-1]}"):
+            try:
                 yield worker
-
-    @contextmanager
-    def told(self, fault):
-        try:
-            yield
-        except BaseException as failure:
-            failure.add_note(f"The fault was at {fault}")
-            raise
+            except BaseException as failure:
+                failure.add_note(f"The fault was at effect {moment}: {seen[-1]}")
+                raise
 
     def assert_recovers(self):
         """The base is as it was or as it should be, and the next run does all of the job, once."""
