@@ -99,6 +99,8 @@ def test_claims_in_a_vault_link_by_wikilink_once(tmp_path):
     team.run("merge")
     assert "visits [[halden-foods|Halden Foods]] daily" in team.read("Northwind Freight.md")
     assert team.read("halden-foods.md").count("signed") == 1
+    withdrawn = team.json("undo", "raw/c.md")["changes"][0]["record"]["withdrawn"]
+    assert {claim["text"] for claim in withdrawn} == {signed, visits[1]}
     assert {f["path"] for f in findings(team.root) if f["rule"] == "broken-link"} == {
         "Northwind Freight.md"
     }

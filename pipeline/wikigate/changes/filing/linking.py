@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from wikigate.changes.draft import Draft
 from wikigate.wiki.catalog import PageInfo
@@ -12,6 +12,9 @@ from wikigate.wiki.page import Page
 from wikigate.wiki.references import wikilinks
 
 _WORD_CHARACTER = r"[^\W\u3040-\u30ff\u3400-\u9fff]"
+_NAME_START = re.compile(rf"(?<!{_WORD_CHARACTER})(?<![!/-])")
+_NAME_END = re.compile(rf"(?!{_WORD_CHARACTER}|[+#]|[-.]\d)")
+_LINKABLE = re.compile(r"\w[^\[\]]")
 # Shorter names, such as May or Will, are too often ordinary words when in lower case.
 _SHORTEST_CASELESS_NAME = 6
 _FITS_A_WIKILINK = re.compile(r"[^\[\]|#^\\<>`*_$~&]+")
@@ -21,32 +24,44 @@ class Linker:
     def __init__(self, draft: Draft, page: Page, subjects: Iterable[PageInfo]) -> None:
         self._draft, self._page = draft, page.path
         self._done = {page.path, *page.linked_paths}
+        self._names: set[str] = set()
         self._paths: dict[str, str] = {}
         wikilinked = {_file_key(link.target.partition("#")[0]) for link in wikilinks(page)}
-        patterns = []
         # The page's own names take part, so that no shorter name is linked inside one of them.
         for subject in [PageInfo.of(page), *subjects]:
-            if wikilinked & {_file_key(subject.path), name_key(subject.title)}:
+            if wikilinked and wikilinked & {_file_key(subject.path), name_key(subject.title)}:
                 self._done.add(subject.path)
-            for name in filter(re.compile(r"\w[^\[\]]").match, (subject.title, *subject.aliases)):
+            for name in filter(_LINKABLE.match, (subject.title, *subject.aliases)):
+                self._names.add(name)
                 self._paths.setdefault(name.lower(), subject.path)
-                caseless = len(name) >= _SHORTEST_CASELESS_NAME
-                patterns.append((len(name), f"(?{'i' * caseless}:{re.escape(name)})"))
-        names = "|".join(pattern for _, pattern in sorted(set(patterns), reverse=True)) or "(?!)"
-        self._mention = re.compile(
-            rf"(?<!{_WORD_CHARACTER})(?<![!/-])(?:{names})(?!{_WORD_CHARACTER}|[+#]|[-.]\d)"
-        )
 
     def linked(self, markdown: str) -> str:
         result, position = "", 0
-        for found in self._mention.finditer(without_code(markdown)):
-            name = markdown[found.start() : found.end()]
+        for start, end in self._mentions(without_code(markdown)):
+            name = markdown[start:end]
             path = self._paths.get(name.lower())
-            if path and path not in self._done and not _runs_on(name, markdown[found.end() :]):
+            if path and path not in self._done and not _runs_on(name, markdown[end:]):
                 self._done.add(path)
-                result += markdown[position : found.start()] + self._link(name, path)
-                position = found.end()
+                result += markdown[position:start] + self._link(name, path)
+                position = end
         return result + markdown[position:]
+
+    def _mentions(self, text: str) -> Iterator[tuple[int, int]]:
+        """From left to right, and the longest where they overlap."""
+        lowered, position = text.lower(), 0
+        spans = [
+            found.span()
+            for name in self._names
+            if name.lower() in lowered
+            for found in re.finditer(
+                re.escape(name), text, re.IGNORECASE if len(name) >= _SHORTEST_CASELESS_NAME else 0
+            )
+            if _NAME_START.match(text, found.start()) and _NAME_END.match(text, found.end())
+        ]
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+            if start >= position:
+                position = end
+                yield start, end
 
     def _link(self, name: str, path: str) -> str:
         if self._draft.contract.links == "wikilinks":
