@@ -5,7 +5,8 @@ import pytest
 from wikigate.wiki.body import BodyEdit, Rival
 from wikigate.wiki.frontmatter import with_field, with_item_replaced, with_items
 from wikigate.wiki.layout import Layout
-from wikigate.wiki.listings import with_index_entry, with_log_entry
+from wikigate.wiki.listings.indexes import with_index_entry
+from wikigate.wiki.listings.log import with_log_entry
 from wikigate.wiki.page import Page
 
 

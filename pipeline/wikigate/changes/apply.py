@@ -19,7 +19,7 @@ from wikigate.wiki.catalog import Catalog, PageInfo
 from wikigate.wiki.claims import PageClaim, quote_hash
 from wikigate.wiki.frontmatter import with_items
 from wikigate.wiki.layout import relative_link
-from wikigate.wiki.listings import EMPTY_LOG, in_style_of, with_log_entry
+from wikigate.wiki.listings.log import EMPTY_LOG, in_style_of, with_log_entry
 from wikigate.wiki.markup import escape, link
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Edits

@@ -12,7 +12,7 @@ from wikigate.wiki.catalog import Catalog, PageInfo
 from wikigate.wiki.evidence import stored_evidence
 from wikigate.wiki.frontmatter import with_field
 from wikigate.wiki.layout import name_key, relative_link, slugify
-from wikigate.wiki.listings import (
+from wikigate.wiki.listings.indexes import (
     ROOT_INDEX,
     Entry,
     folder_heading,

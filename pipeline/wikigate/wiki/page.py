@@ -2,24 +2,21 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from wikigate.contract.plain_yaml import read_plain
+from wikigate.wiki import structure
 from wikigate.wiki.claims import SUPERSEDED, PageClaim, claims_in, prefix_length, unwrapped
 from wikigate.wiki.layout import Layout
-from wikigate.wiki.markup import PARSER, escape, one_line, plain
+from wikigate.wiki.markup import escape, one_line, plain
 from wikigate.wiki.snapshot import Snapshot, read_text
+from wikigate.wiki.structure import Link
 
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 FOOTNOTE_DEFINITION = re.compile(r" {0,3}\[\^([^\]\s]+)\]:")
 _FRONTMATTER_END = re.compile(r"\n---[^\S\n]*+$", re.MULTILINE)
-_STRUCTURE = frozenset({"Link", "Image", "CodeBlock", "HtmlBlock"})
-# After any marks of lists and quotations: an indent, a fence or a tag.
-_VERBATIM_START = re.compile(r"\n(?:[-*+>\d.) ]|\[\^[^\]\n]*+\]:)*+(?:[<\t]|```|~~~)")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _LOCAL_TARGET = re.compile(r"\](?:\((?!https?://)|:)")
 DISPUTE_OPENING = ("> [!WARNING]", "> Sources disagree.")
 SETTLED_OPENING = ("> [!NOTE]", "> Sources disagreed; a reviewer chose between them.")
@@ -36,11 +33,6 @@ def frames_dispute(line: str) -> bool:
 def is_scaffolding(line: str) -> bool:
     """A line that code writes around claims, and that asserts nothing itself."""
     return frames_dispute(line) or bool(_PAGE_LIST_ITEM.fullmatch(line))
-
-
-class Link(NamedTuple):
-    row: int
-    target: str
 
 
 @dataclass(frozen=True)
@@ -142,40 +134,13 @@ class Page:
         stem = posixpath.basename(self.path).removesuffix(".md")
         return next((heading.text for heading in self.headings if heading.level == 1), stem)
 
-    def _events(self, body: str, kinds: frozenset[str]) -> Iterator[tuple[Any, int, bytes]]:
-        """The parser's elements of these kinds: the details, first row and source of each."""
-        data, row, position = body.encode(), self.body_start, 0
-        events: Any = PARSER.events_with_range(body)
-        for event, span in events:
-            if "Start" in event:
-                event = event["Start"]
-            elif "InlineHtml" not in event:
-                continue
-            if event == "HtmlBlock":
-                event = {event: None}
-            if type(event) is dict and not kinds.isdisjoint(event):
-                row += data.count(b"\n", position, span["start"])
-                position = span["start"]
-                yield event, row, data[position : span["end"]]
-
     @cached_property
     def _structure(self) -> tuple[set[int], list[Link]]:
-        verbatim: set[int] = set()
-        links = []
-        # The extra paragraph shows whether a block at the end was left open.
-        for element, row, source in self._events(_thinned(f"{self.body}\n\nend"), _STRUCTURE):
-            if found := element.get("Link") or element.get("Image"):
-                scheme = "mailto:" if found["link_type"] == "Email" else ""
-                links.append(Link(row, scheme + found["dest_url"]))
-            else:
-                verbatim.update(range(row, row + source.count(b"\n", 0, -1) + 1))
-        return verbatim, links
+        return structure.verbatim_and_links(self.body, self.body_start)
 
     @property
     def may_hold_verbatim(self) -> bool:
-        """Whether a block of code or HTML is possible, which shows without parsing."""
-        body = "\n" + self.body.replace("\r", "\n")
-        return "    " in body or bool(_VERBATIM_START.search(body))
+        return structure.may_hold_verbatim(self.body)
 
     @cached_property
     def _verbatim_rows(self) -> set[int]:
@@ -192,19 +157,11 @@ class Page:
 
     @cached_property
     def html(self) -> list[tuple[int, str]]:
-        """Each line of raw HTML with its row, less comments."""
-        return [
-            (row + offset, line)
-            for _, row, source in self._events(self.body, frozenset({"HtmlBlock", "InlineHtml"}))
-            for shown in [_COMMENT.sub(lambda c: "\n" * c[0].count("\n"), source.decode())]
-            for offset, line in enumerate(shown.split("\n"))
-        ]
+        return structure.html_lines(self.body, self.body_start)
 
     @property
     def heading_texts(self) -> list[str]:
-        """The Markdown of every heading, underlined and quoted ones too."""
-        found = self._events(self.body, frozenset({"Heading"}))
-        return [source.decode().partition("\n")[0].strip("# \t\r") for *_, source in found]
+        return structure.heading_texts(self.body)
 
     @property
     def writable_end(self) -> int:
@@ -299,33 +256,6 @@ class Page:
     def section_of(self, row: int) -> str:
         above = [heading for heading in self.headings if heading.row < row]
         return above[-1].text if above and above[-1].level > 1 else ""
-
-
-def _thinned(body: str) -> str:
-    """Blocks that can hold no link, code or HTML shrink to a word, and the rows stay the same.
-
-    Each table cell and emphasis is an event, so this spares the parser most of its work. A block
-    before an indented one stays, since it decides whether that is code or part of a list.
-    """
-    blocks, is_before_margin, next_thinned = body.split("\n\n"), False, 0
-    # Without any HTML, a ">" can only open a quotation.
-    has_html = "<" in body
-    for position in range(len(blocks) - 1, -1, -1):
-        if not (block := blocks[position].lstrip("\n")):
-            continue
-        is_at_margin = block[:1] > " "
-        is_thinned = is_at_margin and is_before_margin and not (
-            "[" in block or (has_html and ("<" in block or ">" in block))
-            or "\t" in block or "    " in block
-            or ("`" in block and "```" in block) or ("~" in block and "~~~" in block)
-        )  # fmt: skip
-        if is_thinned:
-            blocks[position] = blocks[position].removesuffix(block) + "x" + "\n" * block.count("\n")
-            if next_thinned:
-                # The first word of a run closes whatever was open, and the rest can go.
-                blocks[next_thinned] = blocks[next_thinned].replace("x", "")
-        is_before_margin, next_thinned = is_at_margin, position if is_thinned else 0
-    return "\n\n".join(blocks)
 
 
 def _encodable(text: str) -> str:

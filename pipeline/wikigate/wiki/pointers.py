@@ -12,9 +12,10 @@ import yaml
 from wikigate.wiki.claims import without_code
 from wikigate.wiki.frontmatter import to_yaml
 from wikigate.wiki.layout import Layout, relative_link
-from wikigate.wiki.page import Link, Page
+from wikigate.wiki.page import Page
 from wikigate.wiki.references import WIKILINK, formulas, wikilink_target
 from wikigate.wiki.snapshot import Snapshot
+from wikigate.wiki.structure import Link
 from wikigate.wiki.targets import Targets, anchor_keys, file_key, is_anchor_among, names_of
 
 _TARGET = re.compile(

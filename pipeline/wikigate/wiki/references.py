@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from wikigate.wiki.claims import FOOTNOTE
 from wikigate.wiki.markup import PARSER, plain
-from wikigate.wiki.page import Link, Page
+from wikigate.wiki.page import Page
+from wikigate.wiki.structure import Link
 
 WIKILINK = re.compile(r"\[\[([^\[\]\n]{1,300})\]\](?!\()")
 _CODE_OR_MATH = re.compile(

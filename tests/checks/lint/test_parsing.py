@@ -71,7 +71,7 @@ def test_thinning_a_page_moves_no_link_and_no_code():
         return page.links, page.prose, page.writable_end
 
     samples = list(texts(MARKDOWN, 3000, 25))
-    with patch("wikigate.wiki.page._thinned", str):
+    with patch("wikigate.wiki.structure._thinned", str):
         expected = list(map(structure, samples))
     for text, whole in zip(samples, expected, strict=True):
         assert structure(text) == whole, repr(text)

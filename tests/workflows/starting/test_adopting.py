@@ -6,7 +6,8 @@ import yaml
 from tests.support.team import AGREEMENT, MEMO, Team, page
 from tests.support.wikis import findings
 from wikigate.contract.load import SCHEMA_FOLDER
-from wikigate.wiki.listings import with_index_entry, with_log_entry
+from wikigate.wiki.listings.indexes import with_index_entry
+from wikigate.wiki.listings.log import with_log_entry
 from wikigate.workflows.starting.adoption.fitting import fitted_contract
 
 CARRIER = (

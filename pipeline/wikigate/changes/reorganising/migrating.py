@@ -8,7 +8,7 @@ from wikigate.changes.reorganising.workbench import Workbench
 from wikigate.contract.model import Contract
 from wikigate.errors import RefusedError
 from wikigate.phrases import counted
-from wikigate.wiki.listings import INDEX_ENTRY
+from wikigate.wiki.listings.indexes import INDEX_ENTRY
 from wikigate.wiki.page import Page
 
 

@@ -14,7 +14,7 @@ from wikigate.wiki.blocks import NAMING_LINE, blocks_of
 from wikigate.wiki.body import BodyEdit
 from wikigate.wiki.frontmatter import new_frontmatter, with_field, with_items
 from wikigate.wiki.layout import relative_link, slugify
-from wikigate.wiki.listings import Entry, with_index_entries
+from wikigate.wiki.listings.indexes import Entry, with_index_entries
 from wikigate.wiki.markup import link, plain
 from wikigate.wiki.page import Page
 from wikigate.wiki.pointers import Pointer, Pointers

@@ -10,7 +10,7 @@ from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
 from wikigate.wiki.claims import Citation, PageClaim, quote_hash
-from wikigate.wiki.listings import INDEX_ENTRY
+from wikigate.wiki.listings.indexes import INDEX_ENTRY
 from wikigate.wiki.page import Page
 
 _FIELDS_THAT_FOLLOW_SOURCES = {"sources", "resource", "description", "status"}

@@ -11,7 +11,7 @@ from wikigate.checks.gate.diff import Diff, error, words_in
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
 from wikigate.wiki.claims import PageClaim
-from wikigate.wiki.listings import ROOT_INDEX
+from wikigate.wiki.listings.indexes import ROOT_INDEX
 from wikigate.wiki.markup import PARSER, one_line, plain, unshown_targets
 from wikigate.wiki.page import Page, is_scaffolding
 

@@ -13,7 +13,7 @@ from wikigate.checks.lint.reserved import reserved_problems
 from wikigate.checks.lint.rules import Problem
 from wikigate.wiki import references
 from wikigate.wiki.claims import PageClaim
-from wikigate.wiki.listings import described_entries
+from wikigate.wiki.listings.indexes import described_entries
 from wikigate.wiki.page import Page
 from wikigate.wiki.targets import names_of
 

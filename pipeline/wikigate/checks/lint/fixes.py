@@ -11,14 +11,14 @@ from wikigate.finding import Finding
 from wikigate.wiki.body import BodyEdit
 from wikigate.wiki.frontmatter import with_field
 from wikigate.wiki.layout import relative_link
-from wikigate.wiki.listings import (
+from wikigate.wiki.listings.indexes import (
     ROOT_INDEX,
     Entry,
     folder_heading,
-    newest_first,
     with_entry_described,
     with_index_entries,
 )
+from wikigate.wiki.listings.log import newest_first
 from wikigate.wiki.markup import escape, link
 from wikigate.wiki.page import Page
 from wikigate.wiki.references import footnote_marks

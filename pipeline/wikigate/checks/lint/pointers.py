@@ -7,7 +7,8 @@ from typing import Literal
 
 from wikigate.checks.lint.fields import row_of
 from wikigate.wiki import references
-from wikigate.wiki.page import SUCCESSOR_KEY, Link, Page
+from wikigate.wiki.page import SUCCESSOR_KEY, Page
+from wikigate.wiki.structure import Link
 
 Kind = Literal["link", "wikilink", "field", "citation"]
 # The row, the kind, the target, and its anchor or last cited line. A link's target is a path from

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from wikigate.checks.lint.fields import instant, row_of, shown
 from wikigate.checks.lint.rules import Problem
-from wikigate.wiki.listings import LOG_DAY
+from wikigate.wiki.listings.log import LOG_DAY
 from wikigate.wiki.page import Page
 
 _VERSIONS = ("0.1", "0.2")

@@ -21,7 +21,8 @@ from wikigate.phrases import counted, listed
 from wikigate.sources.evidence import blob_id
 from wikigate.sources.files import is_litter
 from wikigate.wiki.layout import Layout
-from wikigate.wiki.listings import EMPTY_LOG, ROOT_INDEX
+from wikigate.wiki.listings.indexes import ROOT_INDEX
+from wikigate.wiki.listings.log import EMPTY_LOG
 from wikigate.wiki.snapshot import FolderSnapshot, read_text, to_bytes
 from wikigate.workflows.github.scaffold import github_files
 from wikigate.workflows.standing.ledger import BASELINE_PATH

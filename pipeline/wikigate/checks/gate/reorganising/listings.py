@@ -10,7 +10,7 @@ from wikigate.checks.gate.reorganising.canon import Canon
 from wikigate.checks.lint.context import Context
 from wikigate.finding import Finding
 from wikigate.phrases import clipped
-from wikigate.wiki.listings import ROOT_INDEX
+from wikigate.wiki.listings.indexes import ROOT_INDEX
 from wikigate.wiki.page import Page
 from wikigate.wiki.pointers import Pointers
 

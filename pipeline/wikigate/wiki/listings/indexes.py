@@ -1,4 +1,4 @@
-"""The reserved files: indexes and the log. Lines are added in place, in the file's own style."""
+"""Indexes: an entry for each page, placed and worded as the others are."""
 
 import posixpath
 import re
@@ -9,29 +9,21 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikigate.wiki.layout import Layout, name_key, relative_link
+from wikigate.wiki.layout import name_key, relative_link
+from wikigate.wiki.listings.lines import LINK, Lines, wikilink
 from wikigate.wiki.markup import escape, link, plain
 from wikigate.wiki.page import HEADING, Page
 from wikigate.wiki.references import WIKILINK, wikilink_target
 
 ROOT_INDEX = '---\nokf_version: "0.2"\n---\n\n# Contents\n'
-EMPTY_LOG = "# Log\n"
-_LINK = r"\[((?:\\.|[^\]\\])*+)\]\((?:\./)?([^()\s]++)\)"
-INDEX_ENTRY = re.compile(rf"([-*]) {_LINK}")
-LOG_DAY = re.compile(
-    r"(?P<opening>(?:#{1,4}|[-*]) [\[*]{0,3})(?P<day>\d{4}-\d\d-\d\d)"
-    r"(?:[ T]\d\d:\d\d[\d:Z]*+)?(?P<closing>[\]*]{0,3})(?P<rest>.*)"
-)
+INDEX_ENTRY = re.compile(rf"([-*]) {LINK}")
 _LISTED = re.compile(
-    rf"(?P<marker>[-*+] |\| *+)(?P<bold>\*\*)?(?:{WIKILINK.pattern}|{_LINK})(?:\*\*)?"
+    rf"(?P<marker>[-*+] |\| *+)(?P<bold>\*\*)?(?:{WIKILINK.pattern}|{LINK})(?:\*\*)?"
     r"(?P<separator> [-–—] |: )?"
 )
 _ENTRY_MARKS = ("-", "*", "+", "|")
 _SURE_ENTRY = re.compile(r"[-*+] \[[^\[\]\\]*+\]\([\w/-][\w./-]*+\)")
 _SAMPLED = 200
-_LOG_ENTRY = re.compile(r"\*\*(\w+)\*\*: (?:\[((?:\\.|[^\]\\])*+)\]|(.*?)\.(?: |$))")
-_HEADLINE = re.compile(r"(\W*+)(?:(\w+)( \| |: ))?\S")
-_WIKILINK_NAME = re.compile(r"[^\[\]|#^\\<>`*$]+")
 
 
 class Entry(NamedTuple):
@@ -62,27 +54,6 @@ class _Listed(NamedTuple):
     @property
     def is_wikilink(self) -> bool:
         return bool(self.form[3])
-
-
-class _Lines(list[str]):
-    """A file's lines, joined again with the line end that it uses."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text.removesuffix("\n").split("\n"))
-        self._end = "\r" if self[0].endswith("\r") else ""
-        page = Page("", text, Layout("", ""))
-        self.prose, self.end = page.prose, min(page.writable_end, len(self))
-
-    def put(self, row: int, *lines: str) -> None:
-        self[row:row] = [line + self._end for line in lines]
-
-    def put_block(self, row: int, *lines: str) -> None:
-        above = [""] if row and self[row - 1].strip() else []
-        below = [""] if row < len(self) and self[row].strip() else []
-        self.put(row, *above, *lines, *below)
-
-    def text(self) -> str:
-        return "\n".join(self) + "\n"
 
 
 def folder_heading(folder: str) -> str:
@@ -141,20 +112,10 @@ def with_entry_described(line: str, description: str) -> str:
 
 def lists_pages(index: str) -> bool:
     """Whether most entries lead straight to pages, rather than to the indexes of folders."""
-    prose = _Lines(index).prose
+    prose = Lines(index).prose
     targets = [found.target for found in _parsed(prose, chain(*_sections(prose).values()))]
     folders = sum(target.endswith(("/", "index.md", "/index")) for target in targets)
     return 2 * folders < len(targets)
-
-
-def _wikilink(title: str, target: str, with_folder: bool, bar: str = "|") -> str:
-    """A name that a wikilink cannot hold as text is left as a Markdown link."""
-    name = unquote(target).removesuffix(".md")
-    if not _WIKILINK_NAME.fullmatch(name):
-        return link(title, target)
-    name = name if with_folder else posixpath.basename(name)
-    is_shown = name != title and _WIKILINK_NAME.fullmatch(title) and escape(title) == title
-    return f"[[{name}{bar}{title}]]" if is_shown else f"[[{name}]]"
 
 
 def _written(entry: Entry, like: _Listed | None, separator: str, names: set[str]) -> str:
@@ -164,7 +125,7 @@ def _written(entry: Entry, like: _Listed | None, separator: str, names: set[str]
         stem = posixpath.basename(unquote(entry.target)).removesuffix(".md")
         with_folder = "/" in like.target or name_key(stem) in names
         title = entry.title if "|" in like.form[3] else stem
-        text = _wikilink(title, entry.target, with_folder, "\\|" if in_table else "|")
+        text = wikilink(title, entry.target, with_folder, "\\|" if in_table else "|")
     else:
         text = link(entry.title, entry.target)
     if like and in_table:
@@ -180,7 +141,7 @@ def _group_key(name: str) -> str:
 
 def with_index_entries(index: str, entries: Iterable[Entry]) -> str:
     """Adds those whose target is not listed: under a fitting heading, in order if the rest are."""
-    lines = _Lines(index)
+    lines = Lines(index)
     prose, sections = lines.prose, _sections(lines.prose)
     rows = sorted(chain(*sections.values()))
     typical = _parsed(prose, _sample(rows))
@@ -253,86 +214,3 @@ def with_index_entry(index: str, title: str, target: str, description: str) -> s
 def with_index_description(index: str, target: str, old: str, new: str) -> str:
     """Only an entry that still repeats the page's old description follows the new one."""
     return index.replace(f"]({target}) - {escape(old)}", f"]({target}) - {escape(new)}")
-
-
-def _days(prose: dict[int, str]) -> dict[int, re.Match[str]]:
-    """The dated headings of a log; or, if it has none, its dated list items."""
-    dated = {row: found for row, line in prose.items() if (found := LOG_DAY.match(line))}
-    return {row: found for row, found in dated.items() if found[0][0] == "#"} or dated
-
-
-def with_log_entry(log: str, day: str, entry: str) -> str:
-    lines = _Lines(log)
-    days = _days(lines.prose)
-    dates = [found["day"] for found in days.values()]
-    rises = sum((above < below) - (above > below) for above, below in pairwise(dates))
-    like = next(iter(days.values()), None)
-    headline = _HEADLINE.match(like["rest"]) if like else None
-    # With one entry to go by, `## [date] kind | title` belongs to logs that are appended to.
-    is_oldest_first = rises > 0 or (rises == 0 and bool(like and like["closing"] == "]"))
-    if is_oldest_first:
-        row = lines.end
-    else:
-        row = next((row for row, found in days.items() if found["day"] <= day), lines.end)
-    dated = f"{like['opening']}{day}{like['closing']}" if like else f"## {day}"
-    if like and like["opening"][0] != "#":
-        last = max(days) + 1
-        while lines.prose.get(last, "").startswith((" ", "\t")):
-            last += 1
-        lines.put(
-            last if row == lines.end else row, dated + (headline[1] if headline else " ") + entry
-        )
-        return lines.text()
-    bullet = next((line[0] for line in lines.prose.values() if line[:2] in ("* ", "- ")), "*")
-    same_day = max(days) if days and is_oldest_first else row
-    if headline:
-        lines.put_block(row, dated + _headline(headline, entry), "", f"{bullet} {entry}")
-    elif lines.prose.get(same_day) != dated:
-        lines.put_block(row, dated, "", f"{bullet} {entry}")
-    else:
-        _join_day(lines, same_day, entry, bullet, at_end=is_oldest_first)
-    return lines.text()
-
-
-def _join_day(lines: _Lines, heading: int, entry: str, bullet: str, at_end: bool) -> None:
-    filled = [row for row in range(heading + 1, lines.end) if lines[row].strip()]
-    if not filled:
-        lines.put_block(lines.end, f"{bullet} {entry}")
-        return
-    neighbour = filled[-1 if at_end else 0]
-    if lines[neighbour].startswith(("* ", "- ")):
-        lines.put(neighbour + at_end, f"{lines[neighbour][0]} {entry}")
-    else:
-        lines.put_block(neighbour + at_end, f"{bullet} {entry}")
-
-
-def _headline(like: re.Match[str], entry: str) -> str:
-    """What follows the date in a heading, such as ` ingest | Renewal memo`."""
-    found = _LOG_ENTRY.match(WIKILINK.sub(lambda name: f"[{name[1].rpartition('|')[2]}]", entry))
-    kind, title = (found[1], found[2] or found[3] or "") if found else ("Update", "Wiki")
-    kind = kind if (like[2] or "").istitle() else kind.lower()
-    return like[1] + (f"{kind}{like[3]}" if like[2] else "") + title
-
-
-def in_style_of(log: str, entry: str) -> str:
-    """The entry with wikilinks, for a log that mostly uses them."""
-    if len(WIKILINK.findall(log)) <= log.count("]("):
-        return entry
-    return re.sub(
-        rf"(?<!\\){_LINK}", lambda found: _wikilink(plain(found[1]), found[2], True), entry
-    )
-
-
-def newest_first(log: Page) -> str:
-    """Its dated sections in order. One with any other section among them is left as it is."""
-    days = {row: found for row, found in _days(log.prose).items() if found[0][0] == "#"}
-    level = min((found["opening"].count("#") for found in days.values()), default=0)
-    others = (h for h in log.headings if h.level <= level and h.row not in days)
-    if not days or any(heading.row > min(days) for heading in others):
-        return log.text
-    lines = _Lines(log.text)
-    if lines.end < len(lines):
-        return log.text
-    bounds = sorted(pairwise([*days, len(lines)]), key=lambda b: days[b[0]]["day"], reverse=True)
-    sections = ("\n".join(lines[start:end]).rstrip("\r\n") + log.line_end for start, end in bounds)
-    return "\n".join([*lines[: min(days)], f"\n{log.line_end}\n".join(sections)]) + "\n"
