@@ -49,7 +49,7 @@ DAMAGE = {
     "truncated": rewritten(lambda data: data[: len(data) // 2]),
     "empty": rewritten(lambda data: b""),
     "pages in the middle": rewritten(every_other_page),
-    "values that are not JSON": rewritten(lambda data: data.replace(b'": ', b"\0\0\0")),
+    "values that are not JSON": rewritten(lambda data: re.sub(rb'[{[]"', b"??", data)),
     "a folder": become_folder,
 }
 

@@ -36,7 +36,7 @@ def test_the_workflows_give_only_inputs_that_the_action_has(team):
         < given
         <= {*yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]}
     )
-    carried = sum(step["uses"].endswith("-artifact@v3") for step in steps)
+    carried = sum("-artifact@" in step["uses"] for step in steps)
     assert carried == sum("handover" in step["with"] for step in steps)
     # A team's own runner keeps its workspace, and with it the handovers of earlier runs.
     folders = {step["with"].get("handover") or step["with"].get("path") for step in steps} - {None}
