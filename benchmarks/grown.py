@@ -11,9 +11,9 @@ import random
 import re
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 
 from tests.support.team import Team
@@ -27,6 +27,7 @@ from wikigate.wiki.claims import quote_hash
 CLAIMS_A_PAGE = 10
 QUESTIONS = 50
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
+_ON_MAIN = "from refs/heads/main^0\n"
 _START = datetime(2020, 1, 1, tzinfo=UTC)
 
 
@@ -169,7 +170,7 @@ def _rejection(path: str, text: str) -> Event:
     return Event(kind="rejected", change=f"draft-{span.blob[:8]}", sources=[span], by="Ada")
 
 
-def _commit(files: Iterator[tuple[str, str]], when: datetime, parent: str = "") -> bytes:
+def _commit(files: Iterable[tuple[str, str]], when: datetime, parent: str = "") -> bytes:
     """In the language of `git fast-import`."""
     author = f"Ada <ada@example.com> {when.timestamp():.0f} +0000"
     parts = [f"commit refs/heads/main\ncommitter {author}\ndata 4\nGrow\n{parent}".encode()]
@@ -177,6 +178,13 @@ def _commit(files: Iterator[tuple[str, str]], when: datetime, parent: str = "") 
         data = text.encode()
         parts.append(b"M 644 inline %s\ndata %d\n%s\n" % (path.encode(), len(data), data))
     return b"".join(parts)
+
+
+def _import(root: Path, *commits: Iterable[bytes], depth: int = 50) -> None:
+    command = ["git", "-C", root, "fast-import", "--quiet", f"--depth={depth}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as importer:
+        importer.stdin.writelines(chain(*commits))
+    assert importer.returncode == 0
 
 
 def grow(root: Path, pages: int, records: int) -> Team:
@@ -187,15 +195,11 @@ def grow(root: Path, pages: int, records: int) -> Team:
     reader = extract(sources[0].path, sources[0].text.encode()).reader
     rejected = {f"raw/draft-{n}.md": f"{words.words(30)}.\n" for n in range(records // 10)}
     team.git("config", "gc.auto", "0")
-    importer = subprocess.Popen(["git", "-C", root, "fast-import", "--quiet"], stdin=-1)
-    with importer, importer.stdin as stream:
-        stream.write(_commit(iter(rejected.items()), _START, "from refs/heads/main^0\n"))
-        for source in sources:
-            stream.write(_commit(source.files(reader), source.when))
-        written = [page for source in sources for page in source.pages()]
-        written += _listings(sources, names)
-        stream.write(_commit(iter(written), sources[-1].when))
-    assert importer.returncode == 0
+    history = (_commit(source.files(reader), source.when) for source in sources)
+    _import(root, [_commit(rejected.items(), _START, _ON_MAIN)], history)
+    written = [*(page for source in sources for page in source.pages()), *_listings(sources, names)]
+    # git keeps the newest version of a page whole, where the importer would chain unrelated ones.
+    _import(root, [_commit(written, sources[-1].when, _ON_MAIN)], depth=0)
     team.git("reset", "-q", "--hard")
     State(Repository(root)).add(*(_rejection(path, text) for path, text in rejected.items()))
     return team
