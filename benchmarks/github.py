@@ -146,7 +146,7 @@ def refresh() -> None:
         team.run("merge", team.json("ingest")["changes"][0]["branch"])
         workspace, models = Workspace.open(team.root), Models.chosen(None)
         changes, start, cpu = (
-            Ledger(workspace).open_changes,
+            Ledger(workspace).changes.open,
             time.perf_counter(),
             time.process_time(),
         )

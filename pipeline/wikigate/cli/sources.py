@@ -44,14 +44,14 @@ def run_status(options: Namespace, output: Output) -> int:
             "detail": reason or urls.get(change.branch, ""),
         }
         for change, reason in [
-            *((change, "") for change in ledger.open_changes),
-            *ledger.superseded,
+            *((change, "") for change in ledger.changes.open),
+            *ledger.changes.superseded,
         ]
     ]
     warnings = [
         *uncommitted_warnings(workspace),
         *ledger.misnamed,
-        *ledger.unreadable_branches.values(),
+        *ledger.changes.unreadable.values(),
     ]
     for warning in warnings:
         output.warn(warning)
@@ -79,16 +79,16 @@ def _status_lines(options: Namespace, ledger: Ledger, urls: dict[str, str]) -> I
         ):
             detail = f"from {source.detail}" if source.state == "moved" else source.detail
             yield f"  {source.state:<10} {source.path}" + f"  ({detail})" * bool(detail)
-    yield counted(len(ledger.open_changes), "open change")
-    for change in ledger.open_changes:
+    yield counted(len(ledger.changes.open), "open change")
+    for change in ledger.changes.open:
         operation = change.record.operation
         paths = [f"page {operation.action}"] if operation else change.record.source_paths
         sources = paths[0] if len(paths) == 1 else counted(len(paths), "source")
         yield f"  {change.branch}  {sources}  {urls.get(change.branch, '')}".rstrip()
-    for change, reason in ledger.superseded:
+    for change, reason in ledger.changes.superseded:
         yield f"  {change.branch} is superseded: {reason}"
     where = ["--pr"] if options.pr else []
-    if ledger.open_changes:
-        yield f"Next: {next_command(options, 'review', *where, ledger.open_changes[0].branch)}"
+    if ledger.changes.open:
+        yield f"Next: {next_command(options, 'review', *where, ledger.changes.open[0].branch)}"
     elif any(state in NEEDS_WORK for state in totals):
         yield f"Next: {next_command(options, 'ingest', *where)}"

@@ -74,7 +74,7 @@ def publish(
     ledger, result = _without_superseded(session), Published()
     changes = [
         change
-        for change in ledger.open_changes
+        for change in ledger.changes.open
         if change.branch in named or others == "all" or (others == "pushed" and change.pushed)
         if _may_leave(session, change, result)
     ]
@@ -105,7 +105,7 @@ def publish(
 
 def _without_superseded(session: Session) -> Ledger:
     ledger = Ledger(session.workspace)
-    overtaken = [(change, reason) for change, reason in ledger.superseded if change.pushed]
+    overtaken = [(change, reason) for change, reason in ledger.changes.superseded if change.pushed]
     for change, reason in overtaken:
         close_superseded(session.workspace, change, reason)
     return Ledger(session.workspace) if overtaken else ledger

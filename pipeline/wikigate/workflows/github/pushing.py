@@ -47,7 +47,7 @@ def _clear_finished(session: Session, ledger: Ledger) -> list[str]:
     """Deletes the local copies and returns the remote ones. A rejected change may be reopened."""
     repository, remote = session.repository, []
     superseded = {event.change for event in ledger.events if event.kind == "superseded"}
-    finished = ledger.merged_names | superseded
+    finished = ledger.history.merged_names | superseded
     for prefix in (REMOTE, LOCAL):
         for name, tip in repository.tips(prefix + BRANCH_PREFIX).items():
             branch = BRANCH_PREFIX + name

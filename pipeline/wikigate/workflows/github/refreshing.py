@@ -15,8 +15,10 @@ def refresh_pulls(
 ) -> tuple[list[Refreshed], Published]:
     """Approved branches are pushed before the rest are worked on: someone waits for them."""
     ledger = Ledger(session.workspace)
-    results = [Refreshed(change.branch, "superseded", why) for change, why in ledger.superseded]
-    changes = session.placed(c for c in ledger.open_changes if c.pushed or everything)
+    results = [
+        Refreshed(change.branch, "superseded", why) for change, why in ledger.changes.superseded
+    ]
+    changes = session.placed(c for c in ledger.changes.open if c.pushed or everything)
     approved = [c for c in changes if needs_refresh(session, c) and session.is_approved(c)]
     results += refreshed(session, approved, models)
     if approved and len(approved) < len(changes):

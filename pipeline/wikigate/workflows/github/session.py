@@ -180,7 +180,7 @@ class Session:
             name = pull.branch.removeprefix(BRANCH_PREFIX)
             if pull.state == "merged":
                 self.merged_heads.add(pull.head)
-            elif is_change(pull) and name not in ledger.closed_names:
+            elif is_change(pull) and name not in ledger.changes.closed_names:
                 self._note_rejection(pull, name)
         if len(read) > _CLOSED_PULLS_PER_PAGE and read[0] > mark:
             state.add(Event(kind="pulls-read", reason=read[0]))

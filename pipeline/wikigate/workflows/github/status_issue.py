@@ -64,9 +64,7 @@ def _sections(session: Session, failures: Sequence[Failure]) -> dict[str, list[s
             sections[heading].append(_with_reason(source) if has_reason else _waiting(source))
             explained |= {source.path} if has_reason else set()
     troubles = [failure.message for failure in failures if failure.source not in explained]
-    sections["The last run"] = list(
-        dict.fromkeys([*troubles, *ledger.unreadable_branches.values()])
-    )
+    sections["The last run"] = list(dict.fromkeys([*troubles, *ledger.changes.unreadable.values()]))
     return {heading: items for heading, items in sections.items() if items}
 
 

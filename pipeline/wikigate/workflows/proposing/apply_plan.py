@@ -33,11 +33,11 @@ def apply_plan(workspace: Workspace, plan: Plan, dry_run: bool = False) -> Propo
     source = Namer(ledger).identify(_source_file(workspace, ledger, plan), plan.source)
     if not source.blob:
         raise RefusedError(f"{source.path} has been removed, so no plan can cite it.")
-    name = ledger.unused_name(source.path, source.blob, plan.model_dump_json())
-    if any(change.record.name == name for change in ledger.open_changes):
+    name = ledger.changes.unused_name(source.path, source.blob, plan.model_dump_json())
+    if any(change.record.name == name for change in ledger.changes.open):
         return already_open(source.path, name, source.blob)
-    is_merged = ledger.is_in_force(source.path, source.blob, plan.model_dump_json())
-    if is_merged and ledger.is_ingested(source.path, source.blob):
+    is_merged = ledger.changes.is_in_force(source.path, source.blob, plan.model_dump_json())
+    if is_merged and ledger.history.is_ingested(source.path, source.blob):
         return Proposed(skipped=[SourceState(source.path, source.blob, "ingested")])
 
     evidence, draft = evidence_of(workspace, source), workspace.draft()

@@ -80,6 +80,6 @@ def open_branches(workspace: Workspace, proposals: Sequence[Proposal]) -> None:
             workspace.repository.move(LOCAL + branch, proposal.commit, None)
         except MovedError:
             # A name stands for its work, so an open change of that name is this one.
-            if all(change.branch != branch for change in Ledger(workspace).open_changes):
+            if all(change.branch != branch for change in Ledger(workspace).changes.open):
                 raise
             progress.info("Another run has opened %s meanwhile", branch)

@@ -107,7 +107,7 @@ class _Run:
         return list(jobs.values())
 
     def _is_full(self) -> bool:
-        opened = len(self._ledger.open_changes) + len(self._result.changes)
+        opened = len(self._ledger.changes.open) + len(self._result.changes)
         return self._options.capacity is not None and opened >= self._options.capacity
 
     def _process(self, source: NamedSource, state: SourceState, again: bool) -> bool:
@@ -126,7 +126,7 @@ class _Run:
             else:
                 self._fail(source, refusal, "" if state.state == "unreadable" else "unreadable")
             return True
-        if source.path not in self._ledger.evidenced:
+        if source.path not in self._ledger.history.evidenced:
             self._models()
         try:
             pieces = planned_pieces(
@@ -200,8 +200,12 @@ class _Run:
 
     def _record(self, pieces: list[Piece]) -> Record:
         entries = tuple(piece.entry for piece in pieces)
-        identity = [(e.path, e.blob, e.lines, self._ledger.evidenced.get(e.path)) for e in entries]
-        name = self._ledger.unused_name("batch" if len(entries) > 1 else entries[0].path, identity)
+        identity = [
+            (e.path, e.blob, e.lines, self._ledger.history.evidenced.get(e.path)) for e in entries
+        ]
+        name = self._ledger.changes.unused_name(
+            "batch" if len(entries) > 1 else entries[0].path, identity
+        )
         is_planned = any(entry.plan and entry.plan.pages for entry in entries)
         models = self._models().names if is_planned else {}
         return new_record(

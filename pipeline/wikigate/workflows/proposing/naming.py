@@ -72,7 +72,7 @@ def free_places(sources: str, file: Path, inner: str, data: bytes) -> list[str]:
 class Namer:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._workspace = ledger, ledger.workspace
-        entries = (entry for change in ledger.open_changes for entry in change.record.sources)
+        entries = (entry for change in ledger.changes.open for entry in change.record.sources)
         known = {**{entry.path: entry.blob for entry in entries}, **ledger.blobs}
         self._taken = {path.casefold(): blob for path, blob in known.items()}
         self._by_content = {blob: path for path, blob in ledger.blobs.items()}
@@ -98,7 +98,7 @@ class Namer:
                     f"alters a source. Commit it to {workspace.branch} first, or restore it."
                 )
             return NamedSource(path, ledger.blobs[path])
-        if path in ledger.evidenced and not os.path.lexists(file):
+        if path in ledger.history.evidenced and not os.path.lexists(file):
             return NamedSource(path, "")
         if layout.is_in_wiki(path):
             raise RefusedError(

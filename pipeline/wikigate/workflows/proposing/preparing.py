@@ -74,7 +74,7 @@ def planned_pieces(
 ) -> list[Piece]:
     """`again` also plans the lines whose change was rejected."""
     version = source.path, source.blob
-    done = [*ledger.covered(*version), *ledger.proposed(*version)]
+    done = [*ledger.history.covered(*version), *ledger.proposed(*version)]
     done += [] if again else ledger.rejected(*version)
     unchanged = _unchanged_lines(ledger, draft, evidence)
     take_evidence(draft, entry_for(evidence), evidence)
@@ -86,7 +86,7 @@ def planned_pieces(
         parts = [PlannedPart((), CheckedPlan(source=source.path), Usage())]
         if numbers:
             parts = plan_source(draft, evidence, numbers, models(), replies=replies)
-        is_first = not done and source.path not in ledger.evidenced
+        is_first = not done and source.path not in ledger.history.evidenced
         if is_first and not any(True for part in parts for _ in part.plan.claims()):
             replies.forget()
             raise empty_plan_error(models())
@@ -104,7 +104,7 @@ def planned_pieces(
 def _unchanged_lines(ledger: Ledger, draft: Draft, new: Evidence) -> set[int]:
     """Lines of a corrected source that were planned before, and whose claims all stay."""
     old = draft.evidence(new.path)
-    if old is None or old.blob == new.blob or not ledger.is_ingested(new.path, old.blob):
+    if old is None or old.blob == new.blob or not ledger.history.is_ingested(new.path, old.blob):
         return set()
     moved, relocate = surviving_lines(old, new), following(old, new)
     path = draft.layout.evidence_of(new.path)

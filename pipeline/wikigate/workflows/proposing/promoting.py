@@ -61,8 +61,8 @@ def promote(
 
     ledger, first = Ledger(workspace), next(iter(filed.claims))
     ids = [claim.id for claims in filed.claims.values() for claim in claims]
-    name = ledger.unused_name(f"{title.replace('/', ' ')}.md", *ids)
-    if any(change.record.name == name for change in ledger.open_changes):
+    name = ledger.changes.unused_name(f"{title.replace('/', ' ')}.md", *ids)
+    if any(change.record.name == name for change in ledger.changes.open):
         return already_open(title, name)
     entries = tuple(
         entry_for(

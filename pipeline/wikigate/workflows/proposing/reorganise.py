@@ -24,8 +24,8 @@ def reorganise(
     workspace: Workspace, operation: Reorganisation, reason: str = "", dry_run: bool = False
 ) -> Proposed:
     ledger, stem = Ledger(workspace), operation.page.rpartition("/")[2] or "pages"
-    name = ledger.unused_name(f"{operation.action}-{stem}", operation.model_dump_json())
-    if any(change.record.name == name for change in ledger.open_changes):
+    name = ledger.changes.unused_name(f"{operation.action}-{stem}", operation.model_dump_json())
+    if any(change.record.name == name for change in ledger.changes.open):
         return already_open(operation.page or "The migration", name)
     notes = (f"Reason: {redact(one_line(reason))}",) if reason.strip() else ()
     record = new_record(workspace, "page", name, operation=operation, notes=notes)

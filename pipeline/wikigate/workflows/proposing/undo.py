@@ -20,11 +20,11 @@ def undo(workspace: Workspace, wanted: str, dry_run: bool = False) -> Proposed:
     if not undoes:
         raise RefusedError(f"Nothing that {target.branch} filed is still in the wiki.")
     source = undoes[0].source
-    for change in ledger.open_changes:
+    for change in ledger.changes.open:
         if any(undoing.record == target.id for undoing in change.record.undoes):
             return already_open(source, change.record.name)
     versions = [(undoing.source, undoing.blob) for undoing in undoes]
-    name = ledger.unused_name(f"undo-{source.rpartition('/')[2]}", target.id, versions)
+    name = ledger.changes.unused_name(f"undo-{source.rpartition('/')[2]}", target.id, versions)
     return propose(workspace, new_record(workspace, "undo", name, undoes=undoes), dry_run)
 
 
@@ -47,7 +47,7 @@ def _named(ledger: Ledger, name: str) -> list[Record]:
 
 
 def _filing_from(ledger: Ledger, wanted: str) -> list[Record]:
-    sources = list(filter(source_matcher(ledger.workspace, wanted), ledger.evidenced))
+    sources = list(filter(source_matcher(ledger.workspace, wanted), ledger.history.evidenced))
     lineage = lineage_of(ledger, sources)
     filed = (one for source in sources for one in lineage[source] if not one.is_promotion)
     return list({one.record.id: one.record for one in filed}.values())

@@ -15,10 +15,10 @@ def undoings_of(ledger: Ledger, record_path: str) -> tuple[Undoing, ...]:
     target = read_record(ledger.workspace.snapshot, record_path)
     undoings: list[Undoing] = []
     for source, contributions in lineage_of(ledger, target.source_paths).items():
-        for own in contributions if source in ledger.evidenced else ():
+        for own in contributions if source in ledger.history.evidenced else ():
             if own.record.id != target.id:
                 continue
-            whole = Undoing(record=target.id, source=source, blob=ledger.evidenced[source])
+            whole = Undoing(record=target.id, source=source, blob=ledger.history.evidenced[source])
             if own.is_promotion:
                 undoings += _of_promotion(ledger.workspace, whole, own)
             else:

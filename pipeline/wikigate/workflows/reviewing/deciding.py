@@ -23,15 +23,15 @@ from wikigate.workflows.standing.workspace import Workspace
 
 def find_change(ledger: Ledger, wanted: str | None, superseded_too: bool = False) -> Change:
     """By its branch or one of its sources; with no name, the only one that is open."""
-    stale = {change.branch: reason for change, reason in ledger.superseded}
-    changes = [*ledger.open_changes, *(change for change, _ in ledger.superseded)]
+    stale = {change.branch: reason for change, reason in ledger.changes.superseded}
+    changes = [*ledger.changes.open, *(change for change, _ in ledger.changes.superseded)]
     found = [change for change in changes if wanted is None or _is_meant(ledger, change, wanted)]
     found = [change for change in found if change.branch not in stale] or found
     if len(found) > 1:
         choices = "".join(f"\n  {change.branch}" for change in found)
         raise RefusedError(f"There is more than one such change. Name its branch:{choices}")
     if not found:
-        problem = ledger.unreadable_branches.get(wanted or "")
+        problem = ledger.changes.unreadable.get(wanted or "")
         name = f" for {wanted}" if wanted else ""
         raise RefusedError(problem or f"There is no open change{name}. See `wikigate status`.")
     if found[0].branch in stale and not superseded_too:
@@ -103,7 +103,7 @@ def close_superseded(workspace: Workspace, change: Change, reason: str) -> None:
 def clear_finished(ledger: Ledger) -> None:
     """Deletes the branches that a run left behind when it was stopped just after its decision."""
     for name in (
-        ledger.closed_names & ledger.workspace.repository.tips(LOCAL + BRANCH_PREFIX).keys()
+        ledger.changes.closed_names & ledger.workspace.repository.tips(LOCAL + BRANCH_PREFIX).keys()
     ):
         _delete_branch(ledger.workspace, BRANCH_PREFIX + name)
 

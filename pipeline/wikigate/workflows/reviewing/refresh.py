@@ -31,10 +31,10 @@ class Refreshed:
 def refresh(workspace: Workspace, models: Callable[[], Models]) -> list[Refreshed]:
     ledger, results = Ledger(workspace), []
     clear_finished(ledger)
-    for change, reason in ledger.superseded:
+    for change, reason in ledger.changes.superseded:
         close_superseded(workspace, change, reason)
         results.append(Refreshed(change.branch, "superseded", reason))
-    return results + [refresh_one(workspace, change, models) for change in ledger.open_changes]
+    return results + [refresh_one(workspace, change, models) for change in ledger.changes.open]
 
 
 def refresh_one(workspace: Workspace, change: Change, models: Callable[[], Models]) -> Refreshed:

@@ -72,6 +72,14 @@ class History:
         return {path: Merged(*fields) for path, fields in found.items()}
 
     @cached_property
+    def merged_names(self) -> set[str]:
+        return {record.name for record in self.merged.values()}
+
+    @property
+    def undoings(self) -> list[list[str]]:
+        return [undoing for record in self.merged.values() for undoing in record.undoes]
+
+    @cached_property
     def evidenced(self) -> dict[str, str]:
         """For each source that has evidence in the wiki, the blob that it was made from."""
 
@@ -82,8 +90,18 @@ class History:
         found = self._workspace.cache.facts("evidence", files, header_blob)
         return {self._layout.source_of(path): blob for path, blob in found.items()}
 
+    def covered(self, path: str, blob: str) -> list[Span]:
+        """What the base branch holds of this version. Evidence without any record counts whole."""
+        if self.evidenced.get(path) != blob:
+            return []
+        return self._partly_covered.get((path, blob)) or [Span(path=path, blob=blob)]
+
+    def is_ingested(self, path: str, blob: str) -> bool:
+        parts = self._partly_covered.get((path, blob))
+        return self.evidenced.get(path) == blob and (not parts or cover_all(parts))
+
     @cached_property
-    def partly_covered(self) -> dict[Version, list[Span]]:
+    def _partly_covered(self) -> dict[Version, list[Span]]:
         """For each source that came in parts, those merged since it last had another version."""
         records = self.merged.values()
         parted = {part["path"] for record in records for part in record.parts}

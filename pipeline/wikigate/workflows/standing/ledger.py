@@ -1,27 +1,22 @@
-"""Where every source and change stands. All of it is derived from what git holds."""
+"""Where every source stands. All of it is derived from what git holds."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, takewhile
 from typing import Literal
 
 import yaml
 
-from wikigate.changes.record import BRANCH_PREFIX, name_of
 from wikigate.contract.yaml_text import read_yaml
-from wikigate.errors import RefusedError, UsageError
+from wikigate.errors import UsageError
 from wikigate.forges.state import Event, Span
 from wikigate.sources.files import is_litter, is_utf8
 from wikigate.sources.registry import suffix_of
-from wikigate.wiki.layout import short_hash, slugify
 from wikigate.wiki.snapshot import read_text
-from wikigate.workflows.standing.branches import Change, branch_names, read_change
+from wikigate.workflows.standing.changes import Changes
 from wikigate.workflows.standing.history import History
 from wikigate.workflows.standing.spans import Version, by_version, cover_all, spans_of
-from wikigate.workflows.standing.superseding import why_superseded
 from wikigate.workflows.standing.workspace import Workspace
 
 BASELINE_PATH = "schema/baseline.yaml"
@@ -49,7 +44,7 @@ class Ledger:
         self.workspace = workspace
         self._snapshot, self._layout = workspace.snapshot, workspace.layout
         self.events, self.history = workspace.state.events(), History(workspace)
-        self.unreadable_branches: dict[str, str] = {}
+        self.changes = Changes(workspace, self.history, self.events)
 
     @cached_property
     def _files(self) -> dict[str, str]:
@@ -69,74 +64,19 @@ class Ledger:
             if not is_utf8(path)
         ]
 
-    @property
-    def evidenced(self) -> dict[str, str]:
-        return self.history.evidenced
-
-    def covered(self, path: str, blob: str) -> list[Span]:
-        """What the base branch holds of this version. Evidence without any record counts whole."""
-        if self.evidenced.get(path) != blob:
-            return []
-        return self.history.partly_covered.get((path, blob)) or [Span(path=path, blob=blob)]
-
-    def is_ingested(self, path: str, blob: str) -> bool:
-        parts = self.history.partly_covered.get((path, blob))
-        return self.evidenced.get(path) == blob and (not parts or cover_all(parts))
-
-    @cached_property
-    def merged_names(self) -> set[str]:
-        return {record.name for record in self.history.merged.values()}
-
-    @cached_property
-    def closed_names(self) -> set[str]:
-        decided = (
-            event.change for event in self.events if event.kind in ("rejected", "superseded")
-        )
-        return {*decided, *self.merged_names, *(record.name for record in self.history.reverted)}
-
-    @cached_property
-    def _unmerged(self) -> list[Change]:
-        changes = []
-        for name in branch_names(self.workspace):
-            try:
-                changes += [] if name in self.closed_names else [read_change(self.workspace, name)]
-            except RefusedError as refusal:
-                self.unreadable_branches[BRANCH_PREFIX + name] = str(refusal)
-        return sorted(
-            changes,
-            key=lambda change: (change.record.created, change.record.source_paths, change.branch),
-        )
-
-    @cached_property
-    def superseded(self) -> list[tuple[Change, str]]:
-        return [
-            (change, reason)
-            for change in self._unmerged
-            if (reason := why_superseded(self.workspace, change, self.evidenced, self.is_ingested))
-        ]
-
-    @cached_property
-    def open_changes(self) -> list[Change]:
-        overtaken = {change.branch for change, _ in self.superseded}
-        return [change for change in self._unmerged if change.branch not in overtaken]
-
     def proposed(self, path: str, blob: str) -> list[Span]:
         return self._open_spans.get((path, blob), [])
 
     @cached_property
     def _open_spans(self) -> dict[Version, list[Span]]:
-        return by_version(span for change in self.open_changes for span in spans_of(change.record))
+        return by_version(span for change in self.changes.open for span in spans_of(change.record))
 
     @cached_property
     def _open_branches(self) -> dict[Version, str]:
-        changes = reversed(self.open_changes)
+        changes = reversed(self.changes.open)
         return {
             (e.path, e.blob): change.branch for change in changes for e in change.record.sources
         }
-
-    @property
-    def _undoings(self) -> list[list[str]]:
-        return [undoing for record in self.history.merged.values() for undoing in record.undoes]
 
     @cached_property
     def _rejections(self) -> dict[Version, list[tuple[Span, str]]]:
@@ -152,8 +92,8 @@ class Ledger:
         ]
         reverted = (span for record in self.history.reverted for span in record.spans)
         found += [(span, "its change was reverted") for span in reverted]
-        for _, path, blob in self._undoings:
-            if path not in self.evidenced:
+        for _, path, blob in self.history.undoings:
+            if path not in self.history.evidenced:
                 found.append((Span(path=path, blob=blob), "its change was undone"))
         rejections = defaultdict(list)
         for span, reason in found:
@@ -172,9 +112,9 @@ class Ledger:
 
     def state_of(self, path: str, blob: str) -> SourceState:
         """Of one version, in the base branch or not. Moves and copies are left to `sources`."""
-        if self.is_ingested(path, blob):
+        if self.history.is_ingested(path, blob):
             return SourceState(path, blob, "ingested")
-        version, spans = (path, blob), self.covered(path, blob)
+        version, spans = (path, blob), self.history.covered(path, blob)
         failures = self._failures.get(version, [])
         if cover_all(spans := spans + self.proposed(*version)):
             return SourceState(path, blob, "open", self._open_branches[version])
@@ -184,14 +124,16 @@ class Ledger:
             return SourceState(path, blob, "unreadable", failures[-1].reason)
         if len(failures) >= ATTEMPTS_BEFORE_PARKING:
             return SourceState(path, blob, "failed", failures[-1].reason)
-        is_changed = self.evidenced.get(path, blob) != blob
+        is_changed = self.history.evidenced.get(path, blob) != blob
         state: Standing = "removed" if not blob else "changed" if is_changed else "pending"
         return SourceState(path, blob, state, failures[-1].reason if failures else "")
 
     @cached_property
     def sources(self) -> list[SourceState]:
         baseline = self._baseline()
-        gone = {path: blob for path, blob in self.evidenced.items() if path not in self.blobs}
+        gone = {
+            path: blob for path, blob in self.history.evidenced.items() if path not in self.blobs
+        }
         states = [self.state_of(path, blob) for path, blob in sorted(self.blobs.items())]
         originals = {
             (state.blob, suffix_of(state.path)): state.path
@@ -201,12 +143,12 @@ class Ledger:
         moves = {
             (blob, suffix_of(path)): path
             for path, blob in gone.items()
-            if self.is_ingested(path, blob)
+            if self.history.is_ingested(path, blob)
         }
         found = []
         for state in states:
             content = state.blob, suffix_of(state.path)
-            if state.path not in self.evidenced and (old := moves.pop(content, None)):
+            if state.path not in self.history.evidenced and (old := moves.pop(content, None)):
                 del gone[old]
                 if state.state == "pending":
                     state = SourceState(state.path, state.blob, "moved", old)
@@ -228,18 +170,3 @@ class Ledger:
         raise UsageError(
             f"{BASELINE_PATH} should hold `path: blob id` lines. Restore or delete it."
         )
-
-    def unused_name(self, source: str, *identity: object) -> str:
-        """The same for the same work, so that two workers cannot open it twice."""
-        taken = self.closed_names | {change.record.name for change, _ in self.superseded}
-        return next(name for name in self._names(source, identity) if name not in taken)
-
-    def is_in_force(self, source: str, *identity: object) -> bool:
-        """Whether this same work has merged, and has not been undone since."""
-        undone = {name_of(record_id) for record_id, *_ in self._undoings}
-        names = takewhile(self.closed_names.__contains__, self._names(source, identity))
-        return not (self.merged_names - undone).isdisjoint(names)
-
-    def _names(self, source: str, identity: tuple[object, ...]) -> Iterator[str]:
-        stem = slugify(source.rpartition("/")[2].rpartition(".")[0] or source)[:40].strip("-")
-        return (f"{stem}-{short_hash(source, *identity, attempt)}" for attempt in count())

@@ -1,24 +1,21 @@
 """Whether the base branch has overtaken an open change."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from wikigate.wiki.page import Page
 from wikigate.workflows.standing.branches import Change
+from wikigate.workflows.standing.history import History
 from wikigate.workflows.standing.workspace import Workspace
 
 
-def why_superseded(
-    workspace: Workspace,
-    change: Change,
-    evidenced: Mapping[str, str],
-    is_ingested: Callable[[str, str], bool],
-) -> str:
+def why_superseded(workspace: Workspace, change: Change, history: History) -> str:
     """Empty if it is not."""
+    evidenced = history.evidenced
     is_behind = workspace.repository.contains(workspace.base, change.fork)
     if is_behind and (reason := _lost_ground(workspace, change, evidenced)):
         return reason
     is_done = (
-        is_ingested(entry.path, entry.blob) if entry.blob else entry.path not in evidenced
+        history.is_ingested(entry.path, entry.blob) if entry.blob else entry.path not in evidenced
         for entry in change.record.sources
     )
     if change.record.workflow == "ingest" and all(is_done):

@@ -45,7 +45,7 @@ def receive(session: Session, desk: Desk, handover: Handover) -> list[Failure]:
     """What is acceptable becomes local branches, events and answers."""
     workspace, failures, taken = session.workspace, [], set()
     ledger = Ledger(workspace)
-    known = [change.branch for change in ledger.open_changes]
+    known = [change.branch for change in ledger.changes.open]
     commands = [c for c in desk.waiting(*AMENDMENTS, "retry") if c.comment.id in handover.answers]
     for branch in handover.branches:
         name = BRANCH_PREFIX + branch.name
@@ -82,7 +82,7 @@ def _take(ledger: Ledger, branch: Branch, people: set[str]) -> bool:
     workspace, name = ledger.workspace, BRANCH_PREFIX + branch.name
     repository = workspace.repository
     pushed = repository.tip(REMOTE + name)
-    if is_overtaken(workspace, branch) or branch.name in ledger.closed_names:
+    if is_overtaken(workspace, branch) or branch.name in ledger.changes.closed_names:
         progress.info("%s moved on GitHub meanwhile, and was left as it is there", name)
         return False
     old = read_change(workspace, branch.name) if pushed else None

@@ -179,13 +179,13 @@ class Run:
 
     def _refresh_unpublished(self) -> None:
         """While merges wait, only the first needs it: each merge outdates the rest again."""
-        changes = self._session.placed(Ledger(self._workspace).open_changes)
+        changes = self._session.placed(Ledger(self._workspace).changes.open)
         queue = [command.branch for command in self._desk.waiting("merge")]
         first = [change for change in changes if change.branch in queue[:1]]
         self.outcome.refreshed += refreshed(self._session, first or changes, self._models)
 
     def _handover(self) -> Handover:
-        session, changes = self._session, Ledger(self._workspace).open_changes
+        session, changes = self._session, Ledger(self._workspace).changes.open
         moved = [change for change in changes if change.tip != change.pushed]
         is_merging = bool(self._desk.waiting("merge"))
         tried = {result.branch for result in self.outcome.refreshed}
@@ -241,7 +241,7 @@ class Run:
             paths = set(named_sources(ledger, self._inputs.sources))
         except RefusedError:
             return []
-        branches = [c.branch for c in ledger.open_changes if paths & {*c.record.source_paths}]
+        branches = [c.branch for c in ledger.changes.open if paths & {*c.record.source_paths}]
         return branches if len(branches) <= self._workspace.contract.limits.open_changes else []
 
 
