@@ -132,7 +132,8 @@ def test_a_model_that_declines_the_whole_question_is_not_overruled_by_its_asides
     for question, code in {"Who founded Northwind Freight?": 1, DELIVERIES: 0}.items():
         sentences = [{"text": ON_TIME, "lines": []}]
         model.queued["answer"] = [{"sentences": sentences, "not_covered": [question]}]
-        assert team.json("ask", question, code=code)["found"] == (code == 0)
+        answer = team.json("ask", question, code=code)
+        assert (answer["found"], answer["not_covered"]) == (code == 0, [question] * code)
 
 
 def test_small_words_or_a_loosely_related_heading_are_no_answer(team):

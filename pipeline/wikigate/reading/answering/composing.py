@@ -13,6 +13,7 @@ from wikigate.planning.model import Model
 from wikigate.planning.shapes import NUMBER, TEXT, list_of, object_of, sketch
 from wikigate.planning.tidying import tidy
 from wikigate.reading.answering.drafts import Drafted, Reply
+from wikigate.reading.answering.extracting import extract_answer
 from wikigate.reading.answering.relevance import candidates
 from wikigate.reading.answering.statements import Statement
 from wikigate.reading.opening.library import OpenWiki
@@ -79,12 +80,13 @@ def compose_answer(
     # These cite nothing, so they may only repeat the question.
     asked = content_words(question)
     for part in map(tidy, written.not_covered):
-        if words := content_words(part):
-            reply.not_covered.append(part if words <= asked else question)
-            if words == asked:
-                # The model has declined and answered at once. The question's words settle it.
-                fit = {one.statement for one in best if one.is_fit}
-                reply.sentences = [one for one in reply.sentences if fit & set(one.statements)]
+        if (words := content_words(part)) == asked:
+            # The model has declined and answered at once. The question's words settle it.
+            fit = {one.statement for one in best if one.is_fit}
+            reply.sentences = [one for one in reply.sentences if fit & set(one.statements)]
+            reply.not_covered += extract_answer(wikis, question, embeddings).not_covered
+        elif words:
+            reply.not_covered.append(part if words < asked else question)
     return reply
 
 
