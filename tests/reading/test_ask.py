@@ -142,3 +142,8 @@ def test_small_words_or_a_loosely_related_heading_are_no_answer(team):
     for question in ("the of", "Will the depot hide problems?"):
         assert ask(team, question, code=1)["answer"] == NOT_FOUND
     assert ask(team, "How will the depot solve problems?")["answer"] == "The roof is of steel. [1]"
+
+
+def test_no_model_is_asked_about_a_name_that_no_page_has(team, model):
+    answer = fill(team).json("ask", "What notice does Contoso require?", code=1)
+    assert (answer["answer"], model.asked("answer")) == (NOT_FOUND, [])

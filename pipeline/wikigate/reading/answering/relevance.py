@@ -60,11 +60,19 @@ def candidates(wikis: Sequence[OpenWiki], question: str, embeddings: str | None)
         return []
     core = _KIND_OF_ANSWER.sub(" ", question)
     ranking, pages = best_pages(wikis, core, _PAGES, embeddings=embeddings)
+    names = _names_in(question, ranking)
+    if names and not embeddings and not any(ranking.holding[name] for name in names):
+        # It asks about something that no page names, whatever other words the pages share with it.
+        return []
     found = []
     for wiki, ranked in pages:
         page = Page(ranked.path, wiki.text(ranked.path) or "", wiki.layout)
         found += _weighed(wiki, page, question, ranking, ranked.score / pages[0][1].score)
     return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _names_in(question: str, ranking: Ranking) -> set[str]:
+    return set(words_of(" ".join(_NAME.findall(question)))).intersection(ranking.words)
 
 
 def _weighed(
@@ -87,7 +95,7 @@ def _weighed(
     phrases = [term for term in ranking.weights if term not in weights]
     joined = terms_in(texts, phrases)
     on_page = titled.union(*held, *headed.values())
-    names = set(words_of(" ".join(_NAME.findall(question)))) & weights.keys()
+    names = _names_in(question, ranking)
     asked = weights.keys() - names - titled
     wants_figure = bool(_WANTS_FIGURE.search(question))
     found = []
