@@ -24,8 +24,9 @@ SIZES = ["100", "1000", "10000", "10000:5000", "50000"]
 PAGES_A_RECORD = 10
 PEER_SIZE = "1000"
 PEER = "okfsmith ingest"
-# Where a run is this short, noise matters and repeating it is cheap. By whether it is cold.
-REPEATED_UP_TO = {False: 10_000, True: 1000}
+# Where a run is this short, noise matters and repeating it is cheap.
+COLD_REPEATED_UP_TO = 1000
+WARM_REPEATED_UP_TO = 10_000
 
 Table = dict[str, dict[bool, Spent]]
 
@@ -51,12 +52,13 @@ def measured(team: Team, size: str, scratch: Path, options: argparse.Namespace) 
         return taken.spent
 
     runs: dict[str, dict[bool, list[Spent]]] = defaultdict(lambda: defaultdict(list))
-    tour(is_cold=False)
     pages = int(size.partition(":")[0])
-    for repeat in range(options.repeats):
-        for is_cold in (key for key, most in REPEATED_UP_TO.items() if not repeat or pages <= most):
-            for name, spent in tour(is_cold).items():
-                runs[name][is_cold].append(spent)
+    colds = options.repeats if pages <= COLD_REPEATED_UP_TO else 1
+    # The first warm tour still fills some caches, so there are always two.
+    warms = max(2, options.repeats if pages <= WARM_REPEATED_UP_TO else 0)
+    for is_cold in [True] * colds + [False] * warms:
+        for name, spent in tour(is_cold).items():
+            runs[name][is_cold].append(spent)
     return {name: {key: best(spent) for key, spent in both.items()} for name, both in runs.items()}
 
 

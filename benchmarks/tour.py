@@ -1,6 +1,7 @@
 """Every operation that a user can run, in an order in which each has real work to do."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -49,10 +50,14 @@ class Tour(NamedTuple):
     spent: dict[str, Spent]
 
     def step(self, name: str, *command: object, **settings: str) -> str:
-        if self.is_cold:
-            settings["XDG_CACHE_HOME"] = str(self.scratch / "no-cache")
-            shutil.rmtree(settings["XDG_CACHE_HOME"], ignore_errors=True)
+        empty = self.scratch / "no-cache"
+        settings |= {"XDG_CACHE_HOME": str(empty)} if self.is_cold else {}
         self.spent[name], printed = timed([sys.executable, *command], **settings)
+        # What a cold step has worked out spares the warm tour the same wait.
+        if empty.exists():
+            warm = os.environ["XDG_CACHE_HOME"]
+            shutil.copytree(empty, warm, copy_function=_move_if_new, dirs_exist_ok=True)
+            shutil.rmtree(empty)
         return printed
 
     def run(self, name: str, *arguments: object, **settings: str) -> str:
@@ -65,6 +70,11 @@ class Tour(NamedTuple):
     def proposed(self, name: str, *arguments: object) -> dict:
         [change] = json.loads(self.run(name, *arguments, "--output", "json"))["changes"]
         return change
+
+
+def _move_if_new(source: str, target: str) -> None:
+    if not Path(target).exists():
+        shutil.move(source, target)
 
 
 @contextmanager
@@ -123,14 +133,14 @@ def reading(tour: Tour) -> None:
 
 
 def upkeep(tour: Tour) -> None:
-    site = tour.scratch / f"{'cold' if tour.is_cold else 'warm'}-{tour.team.root.name}"
+    site = tour.scratch / f"site-{tour.team.root.name}"
+    if tour.is_cold:
+        shutil.rmtree(site, ignore_errors=True)
     tour.run("lint")
     tour.run("site", "--out", site)
     tour.run("metrics")
     tour.run("audit", "--model", "offline")
-    if tour.is_cold:
-        shutil.rmtree(site)
-    else:
+    if not tour.is_cold:
         path = "wiki/entities/halden-foods.md"
         tour.team.write({path: tour.team.read(path) + "\nAsk Ada about it.\n"})
         tour.run("lint, after an edit")
