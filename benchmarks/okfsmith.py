@@ -10,9 +10,9 @@ from tests.support.model import Request, ScriptedModel
 
 
 class _Model(ScriptedModel):
-    def _answer(self, request: Request):
+    def _reply_to(self, request: Request):
         request.body["response_format"] = {"json_schema": {"name": "plan"}}
-        return super()._answer(request)
+        return super()._reply_to(request)
 
 
 def _reply(request: Request) -> dict:

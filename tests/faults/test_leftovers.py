@@ -77,3 +77,20 @@ def test_a_full_disk_that_libgit2_passes_over(scene):
             worker.limit_files(0)
             assert_clear(worker.finish(), 1)
             scene.assert_recovers()
+
+
+@merging
+def test_an_edit_that_looks_like_half_a_write_is_kept(scene):
+    team, log = scene.team, "wiki/log.md"
+    with scene.stopped_at(scene.first(r"rename to .*index")) as worker:
+        worker.kill()
+        whole = team.read(log)
+        shortened = "".join(whole.splitlines(True)[:2])
+        team.write({log: shortened})
+        assert "would overwrite your edits" in team.run("merge", code=1).err
+        assert team.read(log) == shortened
+        team.write({log: f"{whole}My note.\n"})
+        team.git("add", log)
+        team.write({log: whole})
+        assert "would overwrite your edits" in team.run("merge", code=1).err
+        assert "My note" in team.git("show", f":{log}")

@@ -15,6 +15,8 @@ _TURN_SECONDS = 600
 _PATIENCE_SECONDS = 0.3
 # A lock that was made later than this after a turn began is taken to be someone else's.
 _OWN_LOCK_SECONDS = 60
+# git holds the index's for as long as someone writes a commit message, so it gets less leeway.
+_OWN_INDEX_LOCK_SECONDS = 3
 
 
 def common_folder(git: pygit2.Repository) -> Path:
@@ -38,9 +40,11 @@ def writing(git: pygit2.Repository, *files: str) -> Iterator[None]:
     note = folder / "wikigate-writing"
     with _turn(folder / "wikigate-turn"):
         with suppress(FileNotFoundError):
-            latest = note.stat().st_mtime + _OWN_LOCK_SECONDS
+            began = note.stat().st_mtime
             for lock in _lasting_locks(folder, note.read_text("utf-8", "replace").splitlines()):
-                if lock.stat().st_mtime <= latest:
+                is_index = lock.name == "index.lock"
+                leeway = _OWN_INDEX_LOCK_SECONDS if is_index else _OWN_LOCK_SECONDS
+                if lock.stat().st_mtime <= began + leeway:
                     lock.unlink()
             note.unlink()
         if locks := _lasting_locks(folder, files):

@@ -14,6 +14,7 @@ from wikigate.forges.git import LOCAL, Commit, Repository
 from wikigate.phrases import listed
 from wikigate.wiki.snapshot import GitSnapshot
 
+_DISK_BLOCK = 4096
 _STAGED = FileStatus.INDEX_NEW | FileStatus.INDEX_MODIFIED | FileStatus.INDEX_DELETED
 
 
@@ -34,7 +35,7 @@ def _updated(
             f"{git.head.shorthand} is in the middle of a merge or rebase. Finish that first."
         )
     note, after = Path(git.path, "wikigate-updating"), repository.snapshot(new)
-    _take_back(repository, git, note)
+    _take_back(repository, git, note, is_at_once=False)
     paths = after.changed_since(repository.snapshot(old))
     if edited := [path for path in paths if _would_lose_work(git, path, after)]:
         raise RefusedError(
@@ -53,10 +54,12 @@ def _updated(
         _stage(git, absorbed, after)
         yield
     finally:
-        _take_back(repository, git, note)
+        _take_back(repository, git, note, is_at_once=True)
 
 
-def _take_back(repository: Repository, git: pygit2.Repository, note: Path) -> None:
+def _take_back(
+    repository: Repository, git: pygit2.Repository, note: Path, is_at_once: bool
+) -> None:
     """Undoes the noted update unless the branch has moved. A file edited since is left alone."""
     try:
         old, new, absorbed = json.loads(note.read_bytes())
@@ -64,10 +67,15 @@ def _take_back(repository: Repository, git: pygit2.Repository, note: Path) -> No
         old = None
     if old == str(git.head.target) and new in git:
         before, after = (repository.snapshot(repository.resolve(name)) for name in (old, new))
+        git.index.read()
         paths = [
             path
             for path in after.changed_since(before)
-            if any(_is_start_of(_on_disk(git, path), side.read(path)) for side in (before, after))
+            if _staged(git.index, path) in (before.version(path), after.version(path))
+            if any(
+                _was_writing(_on_disk(git, path), side.read(path), is_at_once)
+                for side in (before, after)
+            )
         ]
         written = set(paths).difference(absorbed)
         # Removed first, since that makes room on a full disk.
@@ -89,7 +97,7 @@ def _stage(git: pygit2.Repository, paths: list[str], tree: GitSnapshot) -> None:
     """Makes the index hold the tree's versions."""
     index = git.index
     index.read()
-    stale = [p for p in paths if tree.version(p) != (str(index[p].id) if p in index else None)]
+    stale = [p for p in paths if tree.version(p) != _staged(index, p)]
     for path in stale:
         if tree.exists(path):
             entry = tree.tree[path]
@@ -105,9 +113,18 @@ def _on_disk(git: pygit2.Repository, path: str) -> bytes | None:
     return file.read_bytes() if file.is_file() else None
 
 
-def _is_start_of(written: bytes | None, whole: bytes | None) -> bool:
-    """As a write that was cut short leaves it, with whatever line ends git chose."""
-    return (whole or b"").replace(b"\r", b"").startswith((written or b"").replace(b"\r", b""))
+def _staged(index: pygit2.Index, path: str) -> str | None:
+    return str(index[path].id) if path in index else None
+
+
+def _was_writing(found: bytes | None, whole: bytes | None, is_at_once: bool) -> bool:
+    """Whether a write left this, finished or not, with whatever line ends git chose.
+
+    Later on, a person may have deleted the last lines, so it must stop where only a write would.
+    """
+    start, full = ((data or b"").replace(b"\r", b"") for data in (found, whole))
+    is_cut_off = is_at_once or len(found or b"") % _DISK_BLOCK == 0
+    return start == full or (is_cut_off and full.startswith(start))
 
 
 def _would_lose_work(git: pygit2.Repository, path: str, after: GitSnapshot) -> bool:

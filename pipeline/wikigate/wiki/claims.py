@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.layout import Layout, relative_link, short_hash
-from wikigate.wiki.markup import link, plain
+from wikigate.wiki.markup import LITERAL, link, plain
 
 _FOOTNOTE = r"(?<!\\)\[\^([^\]\s]{1,200})\]"
 _EVIDENCE_LINK = (
@@ -16,7 +16,7 @@ _EVIDENCE_LINK = (
 FOOTNOTE = re.compile(_FOOTNOTE)
 _MARK = re.compile(f"{_FOOTNOTE}|{_EVIDENCE_LINK}")
 _MARKS = re.compile(f"(?:(?:{_FOOTNOTE}|{_EVIDENCE_LINK}) ?)+")
-_CODE_SPAN = re.compile(r"\\.|`[^`]+`")
+_CODE_SPAN = re.compile(LITERAL)
 _LINE_PREFIX = re.compile(r"[ \t]*(?:>[ \t]?)*[ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?")
 _CONTINUED = re.compile(r"[ \t>]*")
 _FINISHED = re.compile(r"(?:[.!?:。！？：][\"”’)*_]*|\*\*|\]|\\)$")

@@ -19,10 +19,11 @@ _SELF_LINKING = re.compile(
 )
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|[!#]$")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#=+:-]))")
-# An escape or a code span comes first, since no link begins inside one.
-_WIKILINK = re.compile(
-    r"\\.|`[^`]+`|\[\[(?:(?P<target>[^\[\]\n|]{1,300})\|)?(?P<shown>[^\[\]\n|]{1,300})\]\](?!\()"
-)
+# An escape or a code span, inside which nothing is markup.
+LITERAL = r"\\.|`[^`]+`"
+_NAME = r"[^\[\]\n|]{1,300}"
+_WIKILINK = re.compile(rf"{LITERAL}|\[\[(?:(?P<target>{_NAME})\|)?(?P<shown>{_NAME})\]\](?!\()")
+_OPENING, _CLOSING = "[[\ufdd0", "\ufdd0]]"
 _JOINERS = "\u200c\u200d"
 
 
@@ -56,11 +57,17 @@ def plain(markdown: str) -> str:
     if not re.search(r"[\\`*_\[<&~]", markdown):
         return " ".join(markdown.split())
     if "[[" in markdown:
-        markdown = _WIKILINK.sub(lambda found: found["shown"] or found[0], markdown)
+        # The brackets stay until it is parsed: without them, `<[[not]]>` would vanish as a tag.
+        markdown = _WIKILINK.sub(_marked, markdown)
     # The leading word keeps the line from being read as a heading, list or definition.
     events: Any = PARSER.events(f"x {markdown}")
     shown = (e.get("Text") or e.get("Code") or "" for e in events if isinstance(e, dict))
-    return " ".join("".join(shown)[1:].split())
+    text = "".join(shown)[1:].replace(_OPENING, "").replace(_CLOSING, "")
+    return " ".join(text.split())
+
+
+def _marked(found: re.Match[str]) -> str:
+    return _OPENING + found["shown"] + _CLOSING if found["shown"] else found[0]
 
 
 def unshown_targets(markdown: str) -> list[str]:

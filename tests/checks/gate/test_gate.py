@@ -72,6 +72,8 @@ def errors_after(team, branch, edits):
         ("markup", (NORTHWIND, "owns 40", "[owns](https://example.com) 40")),
         ("markup", (NORTHWIND, "owns 40", "[[is shut and never|owns]] 40")),
         ("markup", (NORTHWIND, "owns 40", "[[selby-depot#is shut|owns]] 40")),
+        ("claim-mismatch", (NORTHWIND, "owns 40", "<[[never]]> owns 40")),
+        ("claim-mismatch", (NORTHWIND, "owns 40", "<[[selby-depot|never]] at all> owns 40")),
         ("stamp", (NORTHWIND, "verified:\n", "verified:\n  - {by: 'human:ceo', at: 2026}\n")),
         ("stamp", (NORTHWIND, "type: Entity", "type: Entity\nstatus: deprecated")),
         ("dispute", (NORTHWIND, "(?=Northwind Freight must)", "*Superseded:* ")),
@@ -180,3 +182,9 @@ def test_old_faults_block_nothing(team, model):
 def test_a_wikilink_to_a_page_is_judged_by_the_text_that_it_shows(team, change):
     linked = (NORTHWIND, "40 lorries", "40 [[Entities/Selby-Depot|lorries]]")
     assert errors_after(team, change["branch"], [linked]) == set()
+
+
+def test_an_empty_note_that_no_index_lists_takes_claims(team, model):
+    team.commit({NORTHWIND: "", "raw/agreement.md": AGREEMENT})
+    team.run("merge", team.json("ingest")["changes"][0]["branch"])
+    assert "90 days" in team.read(NORTHWIND)

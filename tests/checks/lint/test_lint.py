@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support.team import AGREEMENT, Team, page, wikigate
+from tests.support.team import AGREEMENT, NORTHWIND, Team, page, wikigate
 from tests.support.wikis import (
     ALDER,
     BIRCH,
@@ -17,6 +17,7 @@ from tests.support.wikis import (
 )
 from wikigate.checks.lint.rules import RULES
 from wikigate.contract.load import SCHEMA_FOLDER
+from wikigate.wiki.claims import claim_id
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "F6g7H8"
 TYPE = "type: Entity\n"
@@ -242,3 +243,24 @@ def test_the_gate_sees_what_a_change_breaks_in_files_it_does_not_touch(tmp_path)
     wiki.commit({})
     found = {(f["rule"], f["path"]) for f in wiki.json("check", "HEAD~", "HEAD")["findings"]}
     assert found == {("broken-anchor", BIRCH), ("not-in-index", "wiki/entities/cedar.md")}
+
+
+def test_an_override_holds_where_its_record_spells_out_a_wikilink(team):
+    team.commit({"raw/a.md": AGREEMENT})
+    claim = (5, "Northwind Freight must complete 98.5% of deliveries on time.")
+    branch = team.apply("raw/a.md", page("Northwind Freight", claim))["branch"]
+    team.edit(
+        branch,
+        NORTHWIND,
+        "Northwind Freight must complete 98.5",
+        "[[Northwind Freight]] must complete 99",
+    )
+    team.run("keep", branch, claim_id(claim[1].replace("98.5", "99")))
+    team.run("merge", branch)
+    [record] = (team.root / "wiki/.changes").iterdir()
+    spelt = record.read_text().replace(
+        "text: Northwind Freight must", "text: x [[Northwind Freight]] must"
+    )
+    assert spelt != record.read_text()
+    record.write_text(spelt)
+    assert "claim-mismatch" not in rules(team.root)

@@ -7,9 +7,10 @@ from wikigate.sources.extract import extract
 
 
 def older_reader(path, data):
-    """It took in a menu, and a sentence that is not shown."""
+    """It left markup, and took in a menu and a sentence that is not shown."""
     evidence = extract(path, data)
     header, *lines = evidence.lines
+    lines = [line.replace("written notice", "**written notice**") for line in lines]
     hidden = "Northwind Freight hides 7 lorries."
     return replace(evidence, lines=(header, "home", *lines, hidden), reader="older/1")
 
@@ -28,11 +29,13 @@ def branch(hosted, model, monkeypatch):
 @pytest.mark.parametrize("where", [(), ("--pr",)])
 def test_a_change_opened_before_an_upgrade_follows_the_new_readers_lines(hosted, branch, where):
     assert "evidence-reader" in hosted.run("check", "main", branch, code=1).out
-    (left_out,) = hosted.json("review")["left_out"]
-    assert "7 lorries" in left_out["text"] and "newer reader" in left_out["reasons"][0]
+    assert "reject it" in hosted.run("merge", code=1).err
+    claims = [
+        claim for page in hosted.json("review", code=None)["pages"] for claim in page["claims"]
+    ]
+    hosted.run("drop", branch, next(c["id"] for c in claims if "7 lorries" in c["text"]))
     if where:
         hosted.run("ingest", "--pr")
-        assert "claims have changed" in hosted.run("merge", "--pr", code=1).err
     hosted.run("merge", *where)
     hosted.git("pull", "-q", "origin", "main")
     assert hosted.line(NORTHWIND, None, "90 days").endswith("#L4)\n")

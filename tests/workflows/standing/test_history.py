@@ -51,3 +51,9 @@ def test_parts_from_before_a_removal_do_not_count_again(team, model, monkeypatch
     assert others
     team.run("merge", first["branch"])
     assert team.states() == {"raw/long.md": "open"}
+
+
+def test_a_stray_file_that_was_once_among_the_records_blocks_nothing(team):
+    team.commit({"wiki/.changes/notes.yaml": "todo: tidy\n"})
+    team.commit({"wiki/.changes/notes.yaml": None, "raw/memo.md": MEMO})
+    assert team.states() == {"raw/memo.md": "pending"}

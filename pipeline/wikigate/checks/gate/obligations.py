@@ -17,8 +17,8 @@ from wikigate.wiki.snapshot import read_text
 
 def bookkeeping_findings(diff: Diff) -> Iterator[Finding]:
     layout, survey = diff.layout, Survey(diff.after)
-    for old, new in diff.pages():
-        if new.text and not old.text and not survey.is_listed(new.path):
+    for _, new in diff.pages():
+        if not diff.base.exists(new.path) and not survey.is_listed(new.path):
             yield error("index", new.path, "its folder's index.md does not list it. Add the line.")
     logged = [read_text(snapshot, layout.log) or "" for snapshot in (diff.base, diff.head)]
     entries = [len(re.findall(r"^(?:[-*] |## \[)", log, re.MULTILINE)) for log in logged]
@@ -47,8 +47,9 @@ def _has_summary(diff: Diff, source: str) -> bool:
 
 def _operations(diff: Diff, old: Page, new: Page) -> Iterator[Operation]:
     is_bookkeeping = _is_summary(diff, new) or new.path == diff.questions_path
-    if not is_bookkeeping and (not old.text or new_claims(old, new)):
-        yield "extend" if old.text else "create"
+    is_new = not diff.base.exists(new.path)
+    if not is_bookkeeping and (is_new or new_claims(old, new)):
+        yield "create" if is_new else "extend"
     if sum(map(len, new.disputes)) > sum(map(len, old.disputes)):
         yield "dispute"
     if new_claims(new, old):

@@ -103,7 +103,7 @@ def _compared_with_source(
     if row is not None and recorded != fresh.reader:
         message = (
             f"it was made by reader {recorded}, and this is {fresh.reader}, so it cannot be "
-            "verified. Run `wikigate merge` to carry it over, or reject it and run "
+            "verified. `wikigate merge` carries it over if it can. If not, reject it and run "
             f"`wikigate ingest {source}`."
         )
         yield error("evidence-reader", path, message)

@@ -78,13 +78,14 @@ def _link_texts(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
 
 def _stamps(diff: Diff, old: Page, new: Page) -> Iterator[Finding]:
     merges = [d for record in diff.records for d in record.decisions if d.action == "merge"]
-    earned = [] if old.text else [{"by": f"human:{d.by}", "at": d.at} for d in merges]
+    existed = diff.base.exists(new.path)
+    earned = [] if existed else [{"by": f"human:{d.by}", "at": d.at} for d in merges]
     if any(stamp not in old.values("verified") + earned for stamp in new.values("verified")):
         yield error("stamp", new.path, "only a merge stamps `verified`. Remove the stamp.")
     is_withdrawn = any(record.withdrawn or record.undoes for record in diff.records) or any(
         not entry.blob for entry in diff.entries.values()
     )
-    if old.text and new.field("status") not in ("", old.field("status")) and not is_withdrawn:
+    if existed and new.field("status") not in ("", old.field("status")) and not is_withdrawn:
         yield error("stamp", new.path, "this change has no cause to set `status`. Restore it.")
 
 

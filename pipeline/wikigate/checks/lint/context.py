@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from wikigate.checks.lint.policy import Policy
 from wikigate.errors import RefusedError
 from wikigate.sources.evidence import Evidence
+from wikigate.wiki.claims import claim_id
 from wikigate.wiki.evidence import evidence_at
 from wikigate.wiki.layout import Layout
+from wikigate.wiki.markup import plain
 from wikigate.wiki.page import Page
 from wikigate.wiki.snapshot import Snapshot
 
@@ -57,4 +59,10 @@ def kept_claims(snapshot: Snapshot, record: str) -> list[tuple[str, str]]:
         claims = [claim for *_, claim in read_record(snapshot, record).claims()]
     except RefusedError:
         return []
-    return [(claim.id, claim.quote_hash) for claim in claims if claim.kept_by]
+    # A page's claim goes by what its wording shows, which older records spell out with wikilinks.
+    return [
+        (claim_id(text), claim.quote_hash)
+        for claim in claims
+        if claim.kept_by
+        for text in {claim.text, plain(claim.markdown) or claim.text}
+    ]

@@ -1,5 +1,6 @@
 """Carries an open change over to the lines that a newer reader gets from its sources."""
 
+import re
 from collections.abc import Mapping
 
 from wikigate.changes.plan import CheckedClaim, CheckedPlan
@@ -18,14 +19,30 @@ def reread(record: Record, old: Mapping[str, Evidence], new: Mapping[str, Eviden
     entries, notes = [], record.notes
     for entry in record.sources:
         if entry.path in new and entry.plan and not (entry.is_partial or entry.unchanged):
-            entry = _reread(entry, entry.plan, old[entry.path], new[entry.path])
-            notes += (_READ_AGAIN.format(entry.path),)
+            carried = _reread(entry, entry.plan, old[entry.path], new[entry.path])
+            notes += (_READ_AGAIN.format(entry.path),) if carried else ()
+            entry = carried or entry
         entries.append(entry)
     return record.model_copy(update={"sources": tuple(entries), "notes": notes})
 
 
-def _reread(entry: SourceEntry, plan: CheckedPlan, old: Evidence, new: Evidence) -> SourceEntry:
-    moved = surviving_lines(old, new)
+def _bare(evidence: Evidence) -> Evidence:
+    """Each line's words alone, since readers differ most in the markup that they leave."""
+    bare = (
+        line if line.startswith("@") else " ".join(re.findall(r"[^\W_]+", line))
+        for line in evidence.lines
+    )
+    return Evidence(tuple(bare))
+
+
+def _reread(
+    entry: SourceEntry, plan: CheckedPlan, old: Evidence, new: Evidence
+) -> SourceEntry | None:
+    """None if that would cost a claim: planning the source again may well keep it."""
+    moved = surviving_lines(_bare(old), _bare(new)) | surviving_lines(old, new)
+    needed = {number for _, claim in plan.claims() if claim.is_written for number in claim.lines}
+    if not all(number in moved for number in filter(old.is_citable, needed)):
+        return None
 
     def followed(claim: CheckedClaim) -> CheckedClaim:
         cited = list(filter(old.is_citable, claim.lines))

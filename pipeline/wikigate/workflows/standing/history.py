@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ import pygit2
 from wikigate.changes.brief import read_record_in_brief
 from wikigate.changes.record import Record, name_of
 from wikigate.contract.model import CONTRACT_PATH
+from wikigate.errors import RefusedError
 from wikigate.forges.state import Span
 from wikigate.wiki.snapshot import GitSnapshot, read_text
 from wikigate.workflows.standing.spans import Version, cover_all, spans_of
@@ -157,12 +159,14 @@ class History:
         if now and before and size(pygit2.Oid(hex=now))[1] > size(pygit2.Oid(hex=before))[1]:
             return
         for path in newer.changed_since(older, folder):
-            if path.endswith(".yaml") and not newer.exists(path):
-                record = Merged.of(read_record_in_brief(older, path))
-                yield record._replace(
-                    whole=[pair for pair in record.whole if _holds(newer, *pair)],
-                    parts=[p for p in record.parts if _holds(newer, p["path"], p["blob"])],
-                )
+            # A file that was never a record may well have been deleted for that reason.
+            with suppress(RefusedError):
+                if path.endswith(".yaml") and not newer.exists(path):
+                    record = Merged.of(read_record_in_brief(older, path))
+                    yield record._replace(
+                        whole=[pair for pair in record.whole if _holds(newer, *pair)],
+                        parts=[p for p in record.parts if _holds(newer, p["path"], p["blob"])],
+                    )
 
 
 def _holds(snapshot: GitSnapshot, path: str, blob: str) -> bool:

@@ -28,7 +28,8 @@ def hybrid_ranks(
         model = embedder(name)
     except ModuleNotFoundError as missing:
         raise UsageError(
-            f"Semantic search needs {missing.name}. Run `pip install 'wikigate[semantic]'`."
+            f"Semantic search needs {missing.name}. "
+            'Run `pip install ".[semantic]"` in a checkout of wikigate.'
         ) from None
     vector, ranks = model.embed([query.encode(errors="replace").decode()])[0], []
     condition, values = allowed(keys)
