@@ -61,6 +61,9 @@ class BodyEdit:
         lines = self._sections.setdefault(name_key(section), (section, []))[1]
         lines += [line, _GAP, *block, _GAP] if block else [line]
 
+    def add_before(self, row: int, line: str) -> None:
+        self._before[row].append(line)
+
     def marks_of(self, claim: PageClaim) -> str:
         return self._marks.get(claim, claim.marks)
 

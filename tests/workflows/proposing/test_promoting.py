@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.reading import DEPOT, NOTICE_60, NOTICE_90, ON_TIME, TWO_PARTS, fill
-from tests.support.team import NORTHWIND, page
+from tests.support.team import NORTHWIND, Team, page
 
 PAGE = "wiki/syntheses/deliveries-and-depot.md"
 OFFLINE = "--model", "offline"
@@ -99,3 +99,22 @@ def test_on_github_a_reviewer_can_drop_a_claim(hosted, fake):
     assert "98.5%" in text and "4,000" not in text
     hosted.run("reject", number)
     assert set(hosted.states().values()) == {"ingested"}
+
+
+def test_a_promoted_dispute_keeps_the_dates_of_its_sources(tmp_path, monkeypatch):
+    monkeypatch.setenv("WIKIGATE_MODEL", "offline")
+    team = Team.start(tmp_path / "dated")
+    for name, day, price in (("list", "2026-01-10", 18), ("update", "2026-03-03", 21)):
+        text = (
+            f"# Price {name}\n\nDate: {day}\n\nMillstone Flour charges £{price} per sack. "
+            "Millstone Flour is a mill in Leeds.\n"
+        )
+        team.ingest_and_merge({f"raw/{name}.md": text})
+    depot = "# Dairy\n\nDale Dairy delivers at 5 in the morning. Dale Dairy is a farm.\n"
+    team.ingest_and_merge({"raw/dairy.md": depot})
+    question = "What does Millstone Flour charge and when does Dale Dairy deliver?"
+    team.run("promote", question, "--title", "Flour and dairy")
+    team.run("merge")
+    text = team.read("wiki/syntheses/flour-and-dairy.md")
+    for day in ("2026-01-10", "2026-03-03"):
+        assert f"*(dated {day})*" in text and f'last_modified: "{day}"' in text

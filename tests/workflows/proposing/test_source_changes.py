@@ -218,3 +218,53 @@ def test_undo_reads_only_the_records_of_its_source(wiki, monkeypatch):
     monkeypatch.setattr(lineage, "read_record", lambda *at: read.append(at[1]) or read_record(*at))
     wiki.run("undo", "raw/memo.md")
     assert read and all("-memo-" in path for path in read)
+
+
+KIT = """\
+# Kit
+
+The Rondo Oven runs at 230 °C. The Rondo Oven is blue.
+
+The Rondo Oven stands in the back room. It must not be cleaned with water. It weighs 90 kg.
+
+The Spiral Mixer holds 60 kg. The Spiral Mixer is red.
+"""
+OVEN, MIXER = "wiki/entities/rondo-oven.md", "wiki/entities/spiral-mixer.md"
+
+
+@pytest.fixture
+def kit(team, monkeypatch):
+    monkeypatch.setenv("WIKIGATE_MODEL", "offline")
+    team.ingest_and_merge({"raw/kit.md": KIT})
+    return team
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "home", "other"),
+    [
+        ("The Rondo Oven stands", "The Spiral Mixer stands", MIXER, OVEN),
+        ("room. It", "room. The Spiral Mixer is loud. It", MIXER, OVEN),
+        ("The Rondo Oven stands in the back room. ", "", OVEN, MIXER),
+        ("back room", "front room", OVEN, MIXER),
+    ],
+)
+def test_a_line_that_leans_on_a_changed_one_is_filed_anew(kit, old, new, home, other):
+    assert "It must not" in kit.read(OVEN) and "It weighs" in kit.read(OVEN)
+    follow(kit, {"raw/kit.md": KIT.replace(old, new)})
+    for words in ("It must not be cleaned", "It weighs 90 kg"):
+        assert (kit.read(home).count(words), kit.read(other).count(words)) == (1, 0)
+
+
+def test_a_line_that_leans_on_an_unchanged_one_stays(kit):
+    change = follow(kit, {"raw/kit.md": KIT.replace("is blue", "is green")})
+    assert {gone["text"] for gone in change["record"]["withdrawn"]} == {"The Rondo Oven is blue."}
+
+
+@pytest.mark.parametrize(("old", "new"), [("230", "240"), ("back", "front"), ("90 kg", "95 kg")])
+def test_a_corrected_claim_takes_the_place_of_the_old_one(kit, old, new):
+    def body():
+        return [line for line in kit.read(OVEN).partition("\n# ")[2].splitlines() if line]
+
+    expected = [line.replace(old, new) for line in body()]
+    follow(kit, {"raw/kit.md": KIT.replace(old, new)})
+    assert body() == expected

@@ -18,11 +18,13 @@ from wikigate.changes.filing.linking import Linker
 from wikigate.changes.filing.questions import add_questions
 from wikigate.changes.filing.synthesis import synthesis_named, synthesis_types
 from wikigate.changes.filing.titles import file_stem, source_title
+from wikigate.changes.filing.vacancies import Vacancies
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.body import BodyEdit, Rival
 from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.claims import Citation, PageClaim, write_marks
+from wikigate.wiki.evidence import stored_evidence
 from wikigate.wiki.excerpts import write_excerpt
 from wikigate.wiki.frontmatter import new_frontmatter, with_field, with_items
 from wikigate.wiki.layout import relative_link, slugify
@@ -63,6 +65,7 @@ class Filing:
         self._source = plan.source
         self._evidence_path = draft.layout.evidence_of(plan.source)
         self._placements: list[Placement] = []
+        self._date = self._source_date()
 
     def file(self) -> list[Placement]:
         draft, summary_type = self._draft, self._draft.contract.summary_type
@@ -135,13 +138,16 @@ class Filing:
         return PageInfo.of(page)
 
     def _source_entry(self, label: str, resource: str, title: str) -> dict[str, str]:
-        dated = {"last_modified": self._plan.date} if self._plan.date else {}
+        day, kind = self._date
+        dated = {"last_modified": day} if kind == "dated" else {}
         return {"id": label, "resource": resource, "title": title, **dated}
 
     def _write_claims(self, plan: CheckedPage, path: str, subjects: list[PageInfo]) -> None:
         page, claims = self._draft.page(path), [claim for claim in plan.claims if claim.is_written]
         edit, linker, label = BodyEdit(page), Linker(self._draft, page, subjects), self._label(page)
         arranger = Arranger(page, claims)
+        before = Page.read(self._draft.catalog.snapshot, path, page.layout)
+        vacancies = Vacancies(before, page, self._evidence_path)
         present = {claim.id: claim for claim in reversed(page.claims)}
         for claim in claims:
             citation = Citation(self._evidence_path, claim.lines, label)
@@ -163,15 +169,32 @@ class Filing:
                 edit.dispute(rival, Rival(line, *dates, winner))
             else:
                 is_free = self._arranges and not claim.markdown
-                section = arranger.arranged(claim) if is_free else arranger.as_planned(claim)
+                place = vacancies.place_of(claim) if is_free else None
                 quoted = [self._evidence.text(n) for n in claim.excerpt if n in claim.lines]
-                edit.add(section, line, write_excerpt(quoted) if quoted else ())
+                if place and place.row is not None and not quoted:
+                    edit.add_before(place.row, line)
+                else:
+                    chosen = arranger.arranged if is_free else arranger.as_planned
+                    section = place.section if place else chosen(claim)
+                    edit.add(section, line, write_excerpt(quoted) if quoted else ())
             self._placements.append(placement)
         if (edited := edit.result()).text != page.text:
             self._draft.save(self._with_bookkeeping(edited, plan, label))
 
     def _own_date(self) -> str:
-        return f"dated {self._plan.date}" if self._plan.date else f"filed {self._stamp['at'][:10]}"
+        return " ".join(reversed(self._date))
+
+    def _source_date(self) -> tuple[str, str]:
+        """An answer, a later part or a correction may not repeat the date that the wiki knows."""
+        if self._plan.date:
+            return self._plan.date, "dated"
+        draft = self._draft
+        summary = draft.summary(self._source)
+        filed = stored_evidence(draft.catalog.snapshot, draft.layout, self._source)
+        for day, kind in _dates(draft.page(summary.path)) if summary else ():
+            if kind == "dated" or (filed and filed.blob == self._evidence.blob):
+                return day, kind
+        return self._stamp["at"][:10], "filed"
 
     def _date_of(self, claim: PageClaim) -> str:
         """The date that its latest source gives itself, or else the day that source was filed."""

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 
+from wikigate.changes.leaning import leans_back
 from wikigate.checks.claims import check_claim
 from wikigate.sources.evidence import Evidence
-from wikigate.wiki.claims import PageClaim
+from wikigate.wiki.claims import PageClaim, prefix_length
 
 # The lines that a claim cites from now on, given those it cited; none withdraws the citation.
 Relocation = Callable[[PageClaim, tuple[int, ...]], tuple[int, ...]]
@@ -39,8 +41,27 @@ def surviving_lines(old: Evidence, new: Evidence) -> dict[int, int]:
     return moved
 
 
+def leaning_lines(evidence: Evidence) -> dict[int, int]:
+    """Each line that needs the one before it, with that one's number, from the top down."""
+    return {
+        number: before
+        for before, number in pairwise([0, *evidence.citable()])
+        if leans_back((text := evidence.text(number))[prefix_length(text) :])
+    }
+
+
+def standing_lines(old: Evidence, new: Evidence) -> dict[int, int]:
+    """The surviving lines that also mean what they did: "It is red." follows what it followed."""
+    moved, leant_on = {0: 0} | surviving_lines(old, new), leaning_lines(new)
+    for number, before in leaning_lines(old).items():
+        if number in moved and moved.get(before) != leant_on[moved[number]]:
+            del moved[number]
+    del moved[0]
+    return moved
+
+
 def following(old: Evidence, new: Evidence) -> Relocation:
-    moved = surviving_lines(old, new)
+    moved = standing_lines(old, new)
 
     def relocate(claim: PageClaim, lines: tuple[int, ...]) -> tuple[int, ...]:
         cited = [number for number in lines if old.is_citable(number)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from wikigate.changes.leaning import leans_back
 from wikigate.checks.claims import instruction_lines
 from wikigate.checks.claims.words import STOP_WORDS, WORD, is_unspaced
 from wikigate.sources.evidence import Evidence
@@ -19,14 +20,6 @@ _LIST_MARKER = re.compile(r"^(?:- )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)] )?
 SENTENCE_END = re.compile(r"[.!。！।](?:[\"”’')）」]|\[\w{1,20}\])*$")
 _CODE = re.compile(
     r"^(?:>>>|\.\.|[$#<{]|//|def |import |from \S+ import )|[{(\\=]$|\);$| = |==|\(\w+=|\w\([\"']"
-)
-_LEANS_BACK = re.compile(
-    r"(?:[^,]{1,30}, )?(?:he|she|it|they|his|her|its|their|this|these|those|that|such|there|here"
-    r"|however|but|and|or|so|then|thus|therefore|also|instead|otherwise|yet|hence|moreover"
-    r"|furthermore|nevertheless|similarly|likewise|consequently|meanwhile|another|others|both"
-    r"|for (?:example|instance)|in (?:addition|contrast|particular)|as a result"
-    r"|nor|the (?:latter|former))\b|[他她它这那其该但而]|然而|因此|此外|例如|同时",
-    re.IGNORECASE,
 )
 _POINTS_AWAY = re.compile(
     r"^(?:(?:for more \w+,? )?(?:please )?see|click|let's)\b"
@@ -59,8 +52,7 @@ class Sentence:
 
     @cached_property
     def leans_back(self) -> bool:
-        """It needs the sentence before it: "He left in May."."""
-        return _LEANS_BACK.match(self.text) is not None
+        return leans_back(self.text)
 
     @cached_property
     def needs_its_document(self) -> bool:

@@ -7,7 +7,7 @@ from wikigate.changes.apply import take_evidence
 from wikigate.changes.draft import Draft
 from wikigate.changes.plan import CheckedPlan
 from wikigate.changes.record import SourceEntry, Usage
-from wikigate.changes.withdrawing.relocating import following, surviving_lines
+from wikigate.changes.withdrawing.relocating import following, leaning_lines, standing_lines
 from wikigate.planning.choice import Models, empty_plan_error
 from wikigate.planning.grouping import grouped
 from wikigate.planning.pipeline import PlannedPart, plan_source
@@ -106,9 +106,14 @@ def _unchanged_lines(ledger: Ledger, draft: Draft, new: Evidence) -> set[int]:
     old = draft.evidence(new.path)
     if old is None or old.blob == new.blob or not ledger.history.is_ingested(new.path, old.blob):
         return set()
-    moved, relocate = surviving_lines(old, new), following(old, new)
+    moved, relocate = standing_lines(old, new), following(old, new)
     path = draft.layout.evidence_of(new.path)
     for claim in (claim for page in draft.citing(new.path) for claim in draft.page(page).claims):
         if not relocate(claim, claim.cited(path)):
             moved = {was: now for was, now in moved.items() if was not in claim.cited(path)}
-    return set(moved.values())
+    unchanged = set(moved.values())
+    # A planner cannot place "It is red." without the line that says what "it" is.
+    for number, before in reversed(leaning_lines(new).items()):
+        if number not in unchanged:
+            unchanged.discard(before)
+    return unchanged
