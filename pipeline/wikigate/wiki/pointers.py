@@ -119,6 +119,10 @@ class Pointers:
             if file_key(path) == file_key(written or pointer.path) and anchor == pointer.anchor:
                 return pointer.written
             name = posixpath.basename(name)
+        # A bare link to a section shows an address, so it has no words that a label must keep.
+        is_address = "|" not in pointer.written and anchor and anchor == pointer.anchor
+        if is_address or pointer.shown == name + anchor:
+            return name + anchor
         return name + anchor + ("\\|" if pointer.in_table else "|") + pointer.shown
 
     def _in_line(self, line: str, page: str, rewrite: Rewrite) -> str:

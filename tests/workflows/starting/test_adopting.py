@@ -153,3 +153,16 @@ def test_an_index_that_is_a_table_gains_a_row():
     assert (
         with_index_entry(index, "Birch", "b.md", "Pale") == index + "| [[b\\|Birch]] | Pale |  |\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("folder", "settings"), [("Templates", "[]"), ("Forms", '{"folder": "Forms/"}')]
+)
+def test_a_vaults_templates_are_no_page_type_and_its_notes_no_sources(tmp_path, folder, settings):
+    team = Team(tmp_path / "vault")
+    notes = {"People/Ada.md": "See [[Bo]].\n", f"{folder}/Note.md": "# {{title}}\n"}
+    team.write({".obsidian/templates.json": settings, **notes})
+    assert "2 files already in this folder." in team.run("init").out
+    types = yaml.safe_load(team.read("schema/contract.yaml"))["page_types"]
+    folders = {kind["folder"] for kind in types.values()}
+    assert "People" in folders and folder not in folders

@@ -15,7 +15,7 @@ from wikigate.wiki.page import SUCCESSOR_KEY, Page
 
 def rename(bench: Workbench, operation: Reorganisation) -> str:
     old, title = bench.live_page(operation.page), operation.title
-    path = bench.free_path(posixpath.dirname(old.path), title, own=old)
+    path = bench.free_path(posixpath.dirname(old.path), title, old, moves=True)
     if (title, path) == (old.title, old.path):
         raise RefusedError(f"{old.path} has that title already.")
     edit = BodyEdit(old)

@@ -17,7 +17,7 @@ from wikigate.wiki.page import Page
 def split(bench: Workbench, operation: Reorganisation, stamp: dict[str, str]) -> str:
     old, title = bench.subject_page(operation.page), operation.title
     kind, folder = _kind_and_folder(bench, old, operation.type)
-    path, rest = bench.free_path(folder, title), Outline(old)
+    path, rest = bench.free_path(folder, title, old), Outline(old)
     leaving = _take_out(rest, operation)
     if not any(block.kind in ("claim", "text") for block in rest.blocks):
         raise RefusedError(f"That would leave {old.path} empty. Use `wikigate page rename`.")

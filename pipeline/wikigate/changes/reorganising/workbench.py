@@ -1,6 +1,7 @@
 """What every reorganisation needs: pages that are fit to edit, and links that follow them."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from itertools import count
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 from wikigate.changes.descriptions import neutral_description
 from wikigate.changes.draft import Draft
 from wikigate.changes.filing.questions import questions_path
+from wikigate.changes.filing.titles import file_stem
 from wikigate.changes.reorganising.operation import Step
 from wikigate.errors import RefusedError
 from wikigate.wiki.blocks import NAMING_LINE, blocks_of
 from wikigate.wiki.body import BodyEdit
 from wikigate.wiki.frontmatter import new_frontmatter, with_field, with_items
-from wikigate.wiki.layout import relative_link, slugify
+from wikigate.wiki.layout import Layout, name_key, relative_link, slugify
 from wikigate.wiki.listings.indexes import Entry, with_index_entries
 from wikigate.wiki.markup import link, plain
 from wikigate.wiki.page import Page
@@ -22,6 +24,10 @@ from wikigate.wiki.subjects import is_same_subject
 
 SIGNPOST_HEADING = "See also"
 _NAMES_WORTH_A_SIEVE = 20
+# What a file system or a wikilink cannot hold, and the names that Windows reserves.
+_UNFIT_FOR_A_FILE = re.compile(r'[\\/:*?"<>|#^\[\]`]')
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)\d)(?:\.|$)", re.IGNORECASE)
+_LONGEST_FILE_NAME = 200
 
 
 def may_point_at(text: str, paths: Iterable[str]) -> bool:
@@ -30,6 +36,19 @@ def may_point_at(text: str, paths: Iterable[str]) -> bool:
     if len(names) > _NAMES_WORTH_A_SIEVE or "[[" in text or "%" in text:
         return bool(names)
     return any(name in text for name in names)
+
+
+def _file_stem(title: str, like: Page) -> tuple[str, str]:
+    """With what would join it to a number: the title itself, if `like` is named by its own."""
+    own = file_stem(like.path)
+    is_by_title = own != own.lower() or " " in own
+    stem = " ".join(_UNFIT_FOR_A_FILE.sub(" ", title).split()).strip(". ")
+    is_fit = 0 < len(stem.encode()) <= _LONGEST_FILE_NAME and not _DEVICE.match(stem)
+    names = (f"{spelling}.md" for spelling in (stem.lower(), stem.upper()))
+    is_fit = is_fit and all(map(Layout("", like.layout.sources).is_page, names))
+    if is_by_title and name_key(own) == name_key(like.title) and is_fit:
+        return stem, " "
+    return slugify(title), "-"
 
 
 class Workbench:
@@ -68,10 +87,11 @@ class Workbench:
             raise RefusedError(f"{path} is a source's summary, and each source has exactly one.")
         return page
 
-    def free_path(self, folder: str, title: str, own: Page | None = None) -> str:
-        """For a page with this title, which no other may have."""
+    def free_path(self, folder: str, title: str, origin: Page, moves: bool = False) -> str:
+        """For a page with this title, which no other may have. It is `origin` if that `moves`."""
+        own = origin.path if moves else ""
         for other in self.draft.catalog.named(title):
-            is_rival = self.draft.is_subject(other) and not (own and other.path == own.path)
+            is_rival = self.draft.is_subject(other) and other.path != own
             names = (other.title, *other.aliases) if is_rival else ()
             is_taken = any(is_same_subject(name, title) for name in names)
             if is_taken and not self.draft.page(other.path).is_retired:
@@ -79,11 +99,12 @@ class Workbench:
                     f"{other.path} already goes by “{title}”. "
                     "Choose another title, or use `wikigate page merge`."
                 )
-        files = (slugify(title) + f"-{number}" * (number > 1) + ".md" for number in count(1))
+        stem, joint = _file_stem(title, origin)
+        files = (stem + f"{joint}{number}" * (number > 1) + ".md" for number in count(1))
         paths = (posixpath.join(folder, name) for name in files)
-        return next(
-            p for p in paths if (own and p == own.path) or not self.draft.catalog.has_file_like(p)
-        )
+        # On macOS and Windows, a name that differs only in letter case is the same file.
+        paths = (own if path.casefold() == own.casefold() else path for path in paths)
+        return next(p for p in paths if p == own or not self.draft.catalog.has_file_like(p))
 
     def with_fields(self, page: Page, **fields: Any) -> Page:
         """A list is appended to. A page without frontmatter gets some."""

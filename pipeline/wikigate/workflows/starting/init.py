@@ -91,7 +91,9 @@ def init(folder: Path, action: str | None = None, owners: Sequence[str] = ()) ->
     ]
     commit_files(repository, sorted({*wanted, CONTRACT_PATH, *found}), "Start the wiki")
     if found:
-        notes.append(f"Also committed {counted(len(found), 'file')} already in {listed(folders)}.")
+        homes = {layout.sources if layout.is_source(path) else layout.wiki for path in found}
+        places = listed([folder or "this folder" for folder in folders if folder in homes])
+        notes.append(f"Also committed {counted(len(found), 'file')} already in {places}.")
     notes += fitted.notes
     if BASELINE_PATH in wanted:
         notes.append("The sources already here are not queued. Name one to ingest it.")

@@ -48,7 +48,17 @@ class Canon:
 
     def _spelled(self, pointer: Pointer) -> str:
         anchor = "" if self._diff.layout.is_markdown(pointer.path) else pointer.anchor
-        return self.target(pointer.path) + anchor + f"|{pointer.shown}" * pointer.is_wikilink
+        return self.target(pointer.path) + anchor + self._label(pointer) * pointer.is_wikilink
+
+    def _label(self, pointer: Pointer) -> str:
+        """The address of a section is the same under any name of its page."""
+        is_bare = pointer.anchor and "|" not in pointer.written
+        shown = pointer if is_bare else None
+        if not is_bare and "#" in pointer.shown:
+            shown = self.before.wikilink(pointer.shown, pointer.path)
+        if shown and self.target(shown.path) == self.target(pointer.path):
+            return f"|{self.target(shown.path)}{shown.anchor}"
+        return f"|{pointer.shown}"
 
     def _untitled(self, line: str, page: Page) -> str:
         found = NAMING_LINE.match(line)

@@ -19,7 +19,8 @@ from wikigate.contract.model import CONTRACT_PATH
 from wikigate.phrases import counted
 from wikigate.wiki.page import Page
 from wikigate.wiki.references import wikilinks
-from wikigate.workflows.starting.adoption.folders import existing_layout
+from wikigate.wiki.snapshot import FolderSnapshot
+from wikigate.workflows.starting.adoption.folders import existing_layout, without_templates
 from wikigate.workflows.starting.adoption.page_types import page_types
 
 _LANGUAGE_OF_SCRIPT = {
@@ -45,6 +46,7 @@ def fitted_contract(root: Path) -> Fitted:
     files = ConfinedFolder(root.resolve(), layout)
     survey = Survey(Context(files, layout, None))
     pages = [page for path in survey.pages if (page := Page.read(files, path, layout))]
+    pages = without_templates(pages, FolderSnapshot(root), layout)
     settings: dict[str, Any] = {"folders": {"sources": layout.sources, "wiki": layout.wiki or "."}}
     notes = []
     if pages:

@@ -1,8 +1,10 @@
 """Finds an existing wiki in a repository, and the folder of its sources."""
 
+import json
 import posixpath
 import re
 from collections import defaultdict
+from contextlib import suppress
 
 from wikigate.contract.model import is_plain_folder
 from wikigate.sources.files import is_litter
@@ -13,6 +15,12 @@ from wikigate.wiki.snapshot import FolderSnapshot
 
 _SOURCE_NAMES = ("raw", "sources", "source", "_raw", "_sources", "inbox", "clippings")
 _FOREIGN = re.compile(r"(?:^|/)(?:\.|node_modules/|site-packages/|vendor/)|^schema/")
+_TEMPLATES = re.compile(r"(?:^|/)[\W\d_]*templates?/", re.IGNORECASE)
+# Obsidian's own plugin, and Templater.
+_TEMPLATE_SETTINGS = {
+    "templates.json": "folder",
+    "plugins/templater-obsidian/data.json": "templates_folder",
+}
 _DEEPEST = 2
 _SAMPLE = 60
 
@@ -34,6 +42,23 @@ def existing_layout(files: FolderSnapshot) -> Layout | None:
             if _is_wiki(files, layout, list(filter(layout.is_markdown, below[wiki]))):
                 return layout
     return None
+
+
+def without_templates(pages: list[Page], files: FolderSnapshot, layout: Layout) -> list[Page]:
+    """Outside a vault, a page in `templates/` that gives its type may be about a template."""
+    vault, folders = layout.in_wiki(".obsidian"), []
+    for file, key in _TEMPLATE_SETTINGS.items():
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            if folder := json.loads(files.read(f"{vault}/{file}") or b"")[key].strip("/"):
+                folders.append(layout.in_wiki(folder) + "/")
+    is_vault = files.exists(vault)
+
+    def is_template(page: Page) -> bool:
+        is_named_so = _TEMPLATES.search(page.path.removeprefix(layout.in_wiki("")))
+        is_blank = is_named_so and (is_vault or not page.field("type"))
+        return bool(is_blank) or page.path.startswith(tuple(folders))
+
+    return [page for page in pages if not is_template(page)]
 
 
 def _sample(files: FolderSnapshot, paths: list[str], layout: Layout) -> list[Page]:
