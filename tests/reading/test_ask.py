@@ -147,3 +147,17 @@ def test_small_words_or_a_loosely_related_heading_are_no_answer(team):
 def test_no_model_is_asked_about_a_name_that_no_page_has(team, model):
     answer = fill(team).json("ask", "What notice does Contoso require?", code=1)
     assert (answer["answer"], model.asked("answer")) == (NOT_FOUND, [])
+
+
+def test_an_answer_keeps_its_lead_in_and_leaves_out_a_superseded_copy(team):
+    rules = "# Notes\n\nThese are never allowed:\n\n- Staff wear rings while kneading dough.\n"
+    team.ingest_and_merge({"raw/rules.md": rules}, "--model", "offline")
+    assert ask(team, "Do staff wear rings?")["answer"].startswith("Under “These are never allowed”")
+
+    old, new = (f"Harbour Bakery employs {count} people." for count in (42, 55))
+    team.ingest_and_merge({"raw/old.md": old}, "--model", "offline")
+    team.commit({"raw/new.md": new})
+    (change,) = team.json("ingest", "--model", "offline")["changes"]
+    team.run("prefer", change["branch"], change["contradictions"][0]["id"])
+    team.run("merge", change["branch"])
+    assert ask(team, "How many people does Harbour Bakery employ?")["answer"] == f"{new} [1]"

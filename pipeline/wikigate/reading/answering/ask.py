@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wikigate.errors import UsageError
+from wikigate.phrases import clipped
 from wikigate.reading.answering.answer import Answer, Sentence
 from wikigate.reading.answering.drafts import Drafted, Reply
 from wikigate.reading.answering.extracting import extract_answer
@@ -80,7 +81,10 @@ def _assembled(question: str, reply: Reply) -> Answer:
         Sentence(one.text, tuple(numbers[note.citation] for note in one.statements))
         for one in drafted
     )
-    marked = [one.text + " " + "".join(f"[{n}]" for n in one.citations) for one in sentences]
+    marked = [
+        f"{_framed(draft)} {''.join(f'[{number}]' for number in one.citations)}"
+        for draft, one in zip(drafted, sentences, strict=True)
+    ]
     return Answer(
         question,
         found=True,
@@ -96,6 +100,11 @@ def _assembled(question: str, reply: Reply) -> Answer:
         ),
         sentences=sentences,
     )
+
+
+def _framed(sentence: Drafted) -> str:
+    frame = next(filter(None, (note.frame for note in sentence.statements)), "")
+    return f"Under “{clipped(frame, 200)}”: {sentence.text}" if frame else sentence.text
 
 
 def _is_same(one: Statement, other: Statement) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import log
 
-from wikigate.reading.answering.statements import Statement, statements_of
+from wikigate.reading.answering.statements import Statement, still_standing
 from wikigate.reading.opening.library import OpenWiki
 from wikigate.reading.searching.matching import terms_in
 from wikigate.reading.searching.ranking import Ranking
@@ -87,7 +87,7 @@ def _weighed(
     def share(words: Iterable[str]) -> float:
         return sum(weights[word] for word in sorted(words)) / total
 
-    statements = statements_of(wiki, page)
+    statements = still_standing(wiki, page)
     texts = [statement.text for statement in statements]
     sections = list({statement.section for statement in statements})
     titled, *held = terms_in([" ".join([page.title, *page.texts("aliases")]), *texts], weights)

@@ -20,6 +20,11 @@ _TABLE_RULE = re.compile(r"\|? ?:?-+:? ?(?:\| ?:?-+:? ?)+\|?|\| ?:?-+:? ?\|")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _FILE_CITATION = re.compile(r" ?\^\[[^\[\]]{1,500}\]")
 _LONGEST = 1500
+_DISOWNS = re.compile(
+    r"\b(?:not|no|never|rejected|withdrawn|old|former|obsolete|deprecated|superseded|propos(?:ed|als?)"
+    r"|drafts?|myths?|prohibited|forbidden)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +48,18 @@ class Statement:
     def cited_lines(self) -> set[tuple[str, int]]:
         citations = self.claim.citations if self.claim else ()
         return {(cited.evidence, number) for cited in citations for number in cited.lines}
+
+    @property
+    def frame(self) -> str:
+        """Its list's lead-in, or a heading that disowns it: alone, it may mislead."""
+        for quote in (quote for quote in self.citation.quotes if quote.lines):
+            evidence, number = self.wiki.evidence(quote.evidence), quote.lines[0]
+            while evidence.quote([number]).startswith("- "):
+                number -= 1
+            lead_in = evidence.quote([number])
+            if number < quote.lines[0] and lead_in.endswith((":", "：")):
+                return lead_in[:-1]
+        return self.section if _DISOWNS.search(self.section) else ""
 
     @property
     def is_instruction(self) -> bool:
@@ -76,6 +93,25 @@ def statements_of(wiki: OpenWiki, page: Page) -> list[Statement]:
     # Where claims are cited, a description only repeats them without their evidence.
     description = "" if page.claims else page.field("description")
     return found + [Statement(wiki, page, 0, one) for one in _sentences(description)]
+
+
+def still_standing(wiki: OpenWiki, page: Page) -> list[Statement]:
+    """Also without a summary's copy of what a reviewer set aside on a subject's page."""
+    statements = statements_of(wiki, page)
+    if not page.field("resource"):
+        return statements
+    sources = sorted({cited.evidence for claim in page.claims for cited in claim.citations})
+    set_aside = {
+        (cited.evidence, number)
+        for evidence in sources
+        for other in wiki.catalog.linking_to(evidence)
+        if SUPERSEDED in (text := wiki.text(other.path) or "")
+        for claim in Page(other.path, text, wiki.layout).claims
+        if claim.is_superseded
+        for cited in claim.citations
+        for number in cited.lines
+    }
+    return [one for one in statements if not (one.cited_lines and one.cited_lines <= set_aside)]
 
 
 def cited_statements(wiki: OpenWiki, path: str) -> list[Citation]:

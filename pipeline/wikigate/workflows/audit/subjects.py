@@ -17,7 +17,7 @@ from wikigate.wiki.catalog import Catalog
 from wikigate.wiki.subjects import is_same_subject, subject_key
 from wikigate.workflows.audit.passages import Digest, Statement, passage
 
-_NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:[ /-][A-Z][^\W\d_]+){1,3}")
+_NAME = re.compile(r"\b[A-Z][^\W\d_]+(?:(?:[ /-]| & )[A-Z][^\W\d_]+){1,3}")
 _SHARED_STATEMENTS = 3
 _SHARED_PART = 0.7
 _PAGES_THAT_NAME = 3
