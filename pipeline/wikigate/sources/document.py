@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal
 
 from wikigate.sources.guards import limits
@@ -27,7 +28,8 @@ class Document:
     def __init__(self) -> None:
         self.secrets: set[str] = set()
         self.used_ocr = False
-        self._blocks: list[tuple[_Kind, str]] = []
+        self._blocks: list[tuple[_Kind, str, str]] = []
+        self._quote_mark = ""
         self._texts: list[str] = []
         self._size = 0
         self._warnings: dict[str, None] = {}
@@ -58,6 +60,14 @@ class Document:
 
     def position(self, marker: Literal["page", "slide", "sheet", "time"], value: object) -> None:
         self._add("position", f"@{marker} ", str(value))
+
+    @contextmanager
+    def quoting(self, is_quoted: bool) -> Iterator[None]:
+        """Marks every line that a mail quotes from an earlier one."""
+        outer = self._quote_mark
+        self._quote_mark = "> " if is_quoted else outer
+        yield
+        self._quote_mark = outer
 
     def warn(self, message: str) -> None:
         self._warnings[self._one_line(message)] = None
@@ -90,9 +100,9 @@ class Document:
         if any(find_secrets("\0".join(batch)) for batch in batches):
             texts = self.redacted("\0".join(texts)).split("\0")
         lines: list[str] = []
-        for (kind, prefix), text in zip(self._blocks, texts, strict=False):
+        for (kind, mark, prefix), text in zip(self._blocks, texts, strict=False):
             for index, piece in enumerate(self._pieces(kind, text)):
-                line = piece if index else prefix + piece
+                line = mark + (piece if index else prefix + piece)
                 is_escaped = kind != "position" and line.lstrip("\\").startswith("@")
                 lines.append("\\" + line if is_escaped else line)
             limits.LINES.check(len(lines))
@@ -114,7 +124,7 @@ class Document:
             self._size += len(text)
             limits.CHARACTERS.check(self._size)
             limits.LINES.check(len(self._texts))
-            self._blocks.append((kind, prefix))
+            self._blocks.append((kind, self._quote_mark, prefix))
             self._texts.append(text)
 
     def _pieces(self, kind: _Kind, text: str) -> Iterator[str]:

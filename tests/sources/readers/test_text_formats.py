@@ -167,7 +167,23 @@ CASES = {
     "alternative.eml": (MAIL, ["# Re: pump", "It costs €5."]),
     "quoted.eml": (
         "To: a@b.org\n\nYes.\n> Is the pump\n> ready?",
-        ["To: a@b.org", "Yes.", "Is the pump ready?"],
+        ["To: a@b.org", "Yes.", "> Is the pump ready?"],
+    ),
+    "quoted-html.eml": (
+        "Content-Type: text/html\n\nNo.<blockquote>It runs. It is new.<ul><li>Oil</blockquote>Bo",
+        ["No.", "> It runs.", "> It is new.", "> - Oil", "Bo"],
+    ),
+    "comments.md": (
+        "Café. %%up 5%% It is hot.%% `a` b %%\n\n%%\nOne.\n\n```\nx\n```\n%%\n\n- Go%%no%% on.",
+        ["Café.", "It is hot.", "- Go on."],
+    ),
+    "percent-signs.md": (
+        "Write 5%% or %d%% for %%USER%% in %%time or %%bash cells.\n\n"
+        "Use `%% a %%` or one %% here.\n\nOne %% there.\n\n```\n%% b %%\n```\n\n    %% c %%",
+        [
+            "Write 5%% or %d%% for %%USER%% in %%time or %%bash cells.",
+            *["Use %% a %% or one %% here.", "One %% there.", "%% b %%", "%% c %%"],
+        ],
     ),
     "speakers.srt": (
         "1\n00:00:01,000 --> 00:00:03,000\nADA: We <i>agreed</i> to\n\n"

@@ -40,7 +40,9 @@ def write_header(name: str, value: str, document: Document) -> None:
 def write_plain_body(body: str, document: Document) -> None:
     lines = document.redacted(body).splitlines()
     for depth, quoted in groupby(lines, key=_quote_depth):
-        text.write("\n".join(line.lstrip("> ") if depth else line for line in quoted), document)
+        block = "\n".join(line.lstrip("> ") if depth else line for line in quoted)
+        with document.quoting(depth > 0):
+            text.write(block, document)
 
 
 def _quote_depth(line: str) -> int:
@@ -77,7 +79,7 @@ def _write_part(part: EmailMessage, document: Document) -> None:
     elif part.is_attachment() or kind not in ("text/plain", "text/html"):
         _write_attachment(part, document)
     elif kind == "text/html":
-        html.write(_content(part), document, is_web_page=False)
+        html.write(_content(part), document, is_web_page=False, is_mail=True)
     elif str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         write_plain_body(

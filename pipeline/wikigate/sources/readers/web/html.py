@@ -41,7 +41,14 @@ def read(data: bytes, document: Document) -> None:
     write(decode(data), document, is_web_page=True)
 
 
-def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str = "") -> None:
+def write(
+    markup: str,
+    document: Document,
+    *,
+    is_web_page: bool,
+    is_mail: bool = False,
+    stylesheet: str = "",
+) -> None:
     limits.HTML_ELEMENTS.check(markup.count("<") - markup.count("</"))
     markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
     # Parsing takes time with the square of the depth, so that is checked first.
@@ -56,7 +63,7 @@ def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str
     root = tree.body
     if root is None:
         return
-    page = _Page(document, Styles(tree, stylesheet), is_web_page)
+    page = _Page(document, Styles(tree, stylesheet), is_web_page, is_mail)
     if is_web_page:
         mains = tree.css("main:not([hidden]), [role=main]:not(main)")
         if len(mains) == 1 and mains[0].text(strip=True):
@@ -76,10 +83,13 @@ def write(markup: str, document: Document, *, is_web_page: bool, stylesheet: str
 
 
 class _Page:
-    def __init__(self, document: Document, styles: Styles, is_web_page: bool) -> None:
+    def __init__(
+        self, document: Document, styles: Styles, is_web_page: bool, is_mail: bool
+    ) -> None:
         self.document = document
         self.styles = styles
         self.is_web_page = is_web_page
+        self.is_mail = is_mail
         self.text: list[str] = []
         self.item_number: str | None = None
         # Inside a cell or heading, blocks are only breaks in one text.
@@ -189,6 +199,10 @@ class _Page:
             self.items(node)
         elif tag == "table" and not _is_layout(node):
             self.table(node)
+        elif tag == "blockquote" and self.is_mail:
+            with self.document.quoting(True):
+                self.children(node)
+                self.flush()
         else:
             self.children(node)
 

@@ -6,7 +6,7 @@ import pyromark
 
 from wikigate.sources.decoding import decode
 from wikigate.sources.document import Document
-from wikigate.sources.readers.web import html
+from wikigate.sources.readers.web import html, obsidian
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -27,15 +27,16 @@ _RARE_TAG = re.compile(r"</?(?!(?:p|a|em|strong|code|li|t[dr])[ >])([A-Za-z][\w:
 
 
 def read(data: bytes, document: Document) -> None:
-    html.write(_rendered(decode(data), document), document, is_web_page=False)
+    text = obsidian.without_comments(document.redacted(decode(data)), document)
+    text = _rendered(text, document)
+    html.write(text, document, is_web_page=False)
 
 
 def write(text: str, document: Document) -> None:
-    html.write(_rendered(text, document), document, is_web_page=False)
+    html.write(_rendered(document.redacted(text), document), document, is_web_page=False)
 
 
 def _rendered(text: str, document: Document) -> str:
-    text = document.redacted(text)
     if frontmatter := _FRONTMATTER.match(text):
         document.code(frontmatter[2])
         text = text[frontmatter.end() :]
