@@ -196,7 +196,7 @@ def measure_written(part: str, show: bool) -> None:
                 counts[sign][check.status] += 1
                 if show and check.status != ("supported" if sign == "+" else "unsupported"):
                     print(sign, check.status, claim, *check.reasons)
-    print("Model-written claims: cases, unsupported, doubtful, supported")
+    print(f"Model-written claims, {part}: cases, unsupported, doubtful, supported")
     print_row("true", counts["+"])
     print_row("false", counts["-"])
 
@@ -216,6 +216,16 @@ def measure_false_instructions() -> None:
     lines = [line for record in wice() for line in record["evidence"]]
     flagged = list(filter(addresses_model, lines))
     print(f"Lines of WiCE's web pages taken for instructions: {len(flagged)} of {len(lines)}")
+
+
+def measure_set_aside() -> None:
+    pages = [tuple(record["evidence"]) for record in wice()]
+    counts = Counter(
+        check_claim(line, lines, [number]).status
+        for lines in pages
+        for number, line in enumerate(lines, 1)
+    )
+    print(f"Those lines doubted for their surroundings: {counts['doubtful']} of {counts.total()}")
 
 
 def measure_false_relations(articles: list[list[str]]) -> None:
@@ -248,6 +258,7 @@ def main() -> None:
     parser.add_argument("--growth", action="store_true", help="also time a 100,000-line source")
     options = parser.parse_args()
     measure_written(options.part, options.show)
+    measure_written("framed", options.show)
     part = int(options.part == "held-out")
     articles = read_articles()[part::2]
     measure_wice(wice()[part::2], options.show)
@@ -255,6 +266,7 @@ def main() -> None:
     measure_wrong_lines(articles)
     measure_changes("Faithful rewordings", FAITHFUL, articles, options.show)
     measure_false_instructions()
+    measure_set_aside()
     measure_false_relations(articles)
     if options.growth:
         measure_growth(articles)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from wikigate.checks.claims import lexicon
 from wikigate.checks.claims.addresses import without_addresses
@@ -39,8 +40,7 @@ _VERSION = re.compile(r"(?<![\w.])(?:v?\d{1,6}(?:\.\d{1,6}){2,4}|v\d{1,6}\.\d{1,
 _HEDGED_CLAUSE = re.compile(r" (?:to|that)\b")
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     """A content word, a figure or a date. `pause` is true after a comma or a full stop."""
 
     text: str

@@ -3,6 +3,7 @@
 import re
 import threading
 from array import array
+from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -17,6 +18,7 @@ from wikigate.checks.claims.words import content_words, stem, tidy
 from wikigate.sources.evidence import unescaped
 
 _MARKER = re.compile(r"@(?:source|page|slide|sheet|time)(?: |$)")
+_HEADING = re.compile(r"(#{1,6}) ")
 _ORDER_REACH = 4
 _MOST_VERDICTS = 2_000
 # A search reads no more of a word's lines than this, so its cost does not grow with the source.
@@ -58,6 +60,20 @@ class Source:
         orders = [n for n in range(1, len(self.lines) + 1) if addresses_model(self.text(n))]
         near = (number + step for number in orders for step in range(_ORDER_REACH))
         return frozenset(filter(self.is_instruction, near))
+
+    def headings_over(self, number: int) -> tuple[int, ...]:
+        """The headings of the sections that a line is in, innermost first."""
+        starts, chains = self._outline
+        return chains[bisect_left(starts, number)]
+
+    @cached_property
+    def _outline(self) -> tuple[list[int], list[tuple[int, ...]]]:
+        starts = [at for at, line in enumerate(self.lines, 1) if line[:1] == "#"]
+        levels = {at: len(mark[1]) for at in starts if (mark := _HEADING.match(self.text(at)))}
+        chains: list[tuple[int, ...]] = [()]
+        for at, level in levels.items():
+            chains.append((at, *(outer for outer in chains[-1] if levels[outer] < level)))
+        return list(levels), chains
 
     @cached_property
     def ordered_words(self) -> frozenset[str]:

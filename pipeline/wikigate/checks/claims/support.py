@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from wikigate.checks.claims.framing.dropping import check_frames, check_settings
 from wikigate.checks.claims.instructions import addresses_model
 from wikigate.checks.claims.language import language_of
 from wikigate.checks.claims.reading import read
@@ -19,7 +20,7 @@ LONGEST_CLAIM = 4_000
 # Terms of the claim times terms of its lines. A long sentence on a full page has a third as many.
 MOST_COMPARISONS = 60_000
 _LONGEST_QUOTE = 20_000
-_LIST_MARKER = re.compile(r"^(?:#{1,6}|-) ")
+_LIST_MARKER = re.compile(r"^(?:> )?(?:(?:#{1,6}|-) )?")
 
 
 def check_claim(text: str, lines: Sequence[str], cited: Sequence[int]) -> ClaimCheck:
@@ -34,13 +35,14 @@ def _judged(text: str, source: Source, numbers: Sequence[int]) -> ClaimCheck:
         return worst(faults)
     quotes = [_LIST_MARKER.sub("", source.text(number)) for number in numbers]
     if text.strip() in map(str.strip, quotes):
-        return ClaimCheck("supported")
+        return worst(check_settings(text, numbers, source))
     quote = "\n".join(quotes)
     if len(text) > LONGEST_CLAIM:
         return reject(f"The claim is longer than {LONGEST_CLAIM:,} characters")
     if len(quote) > _LONGEST_QUOTE:
         return reject(f"The cited lines are longer than {_LONGEST_QUOTE:,} characters")
     checks = [*check_addresses(text, source), *_check_meaning(text, quote, source)]
+    checks += check_settings(text, numbers, source)
     # Alone too, or a true sentence would carry a short invented one.
     sentences = split_sentences(text)
     for sentence in (one for one in sentences if len(sentences) > 1 and one not in quote):
@@ -79,6 +81,7 @@ def _check_meaning(text: str, quote: str, source: Source) -> Iterator[ClaimCheck
         *check_figures(claim, cited, source),
         *check_names(claim, cited, source),
         *check_stance(claim, cited),
+        *check_frames(claim, cited),
         *check_wording(claim, cited, source),
     ]
     yield from found

@@ -1,6 +1,6 @@
 """Finding the place in the cited lines that a word of the claim was taken from."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from wikigate.checks.claims.lexicon import synonyms
 from wikigate.checks.claims.reading import Reading, Term
@@ -10,8 +10,7 @@ _ARTICLES = frozenset({"a", "an", "the"})
 _FILLERS = _ARTICLES | {"is", "are", "was", "were"}
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     """How many terms agree on each side of two spans, and whether each side is accounted for.
 
     A side is accounted for when a term agrees there, or both passages pause.

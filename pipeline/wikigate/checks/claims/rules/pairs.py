@@ -1,13 +1,12 @@
 """A term of a claim beside the same term of its lines."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from wikigate.checks.claims.reading import Reading, Term
 from wikigate.checks.claims.rules.alignment import Fit
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     """A term of the claim, and the same term in the cited lines."""
 
     claim: Reading
