@@ -100,7 +100,7 @@ def main() -> None:
             print(f"{size} pages…", file=sys.stderr)
             team = wiki_of(size, options.keep or scratch)
             tables[size] = measured(team, size, scratch, options)
-    show(tables)
+    show(dict(sorted(tables.items(), key=lambda item: [*map(int, item[0].split(":"))])))
 
 
 if __name__ == "__main__":
