@@ -355,3 +355,21 @@ def test_words_gathered_from_all_over_the_source_do_not_support_a_claim(claim):
         "A list follows.",
     ]
     assert check_claim(claim, lines, [1]).status == "doubtful"
+
+
+@pytest.mark.parametrize(
+    "denial",
+    ["never once runs", "no longer runs", "does not, in fact, run", "at no point runs"],
+)
+def test_a_denial_counts_across_words_that_stress_it(denial):
+    plain, denied = "Northwind runs 40 lorries.", f"Northwind {denial} 40 lorries."
+    assert check_claim(denied, [plain], [1]).status == "unsupported"
+    assert check_claim(plain, [denied], [1]).status == "unsupported"
+    assert check_claim("Northwind does not run 40 lorries.", [denied], [1]).status == "supported"
+
+
+def test_a_denial_counts_across_an_adverb():
+    plain, denied = "Northwind runs 40 lorries.", "Northwind does not legally run 40 lorries."
+    assert check_claim(plain, [denied], [1]).status == "unsupported"
+    assert check_claim(denied, [plain], [1]).status != "supported"
+    assert check_claim("Northwind legally does not run 40 lorries.", [denied], [1]).reasons == ()

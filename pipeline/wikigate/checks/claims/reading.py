@@ -37,6 +37,17 @@ _UNSPACED_PIECE = f"{any_of(word for word in _LEADING_WORDS if not word.isascii(
 _CLAUSE_BREAK = re.compile(r"[,;:()\[\]|—–、]| - ")
 _SENTENCE_BREAK = re.compile(r"[.!?][\"')]* |[\n。]|[:|] | [\"']")
 _VERSION = re.compile(r"(?<![\w.])(?:v?\d{1,6}(?:\.\d{1,6}){2,4}|v\d{1,6}\.\d{1,6})(?!\d)")
+_DENYING = word_set("not never no")
+# Words that only stress or date a denial, each with the word before it.
+_STRESS = re.compile(
+    r"(?:\w+ (?:once|really|actually|truly|currently|presently|quite)|(?:no|any) longer(?! than)"
+    r"|in fact|at present|(?:no|any) (?:way|means|point|time|stage|circumstances))\b"
+    r"(?! (?:of|to|for|limit)\b)"
+)
+_ADVERB = re.compile(
+    r"(?!(?:surprising|unexpected|coincidental|mere|simp|fami|assemb)ly|\w*ply)[a-z]{3,}ly "
+    r"(?:and \w+ly )?(?!(?:to|in|on|at|by|for|with|from|or|but|than|as|the|an?)\b)\w"
+)
 _HEDGED_CLAUSE = re.compile(r" (?:to|that)\b")
 
 
@@ -122,12 +133,18 @@ def read(passage: str) -> Reading:
         elif _CLAUSE_BREAK.search(gap):
             pause = True
         done = end
-        if not figures and _leads(word, text, end, opens):
+        is_denied = not _DENYING.isdisjoint(lead)
+        if (not figures and _leads(word, text, end, opens)) or (
+            is_denied and _STRESS.match(f"{lead[-1]} {text[start : end + 6].lower()}")
+        ):
             lead.append(word.lower())
         else:
+            # In "not formally own", the denial is of "own".
+            is_passed_on = is_denied and "only" not in lead and _ADVERB.match(text, start)
+            lead, passed_on = ([], lead) if is_passed_on else (lead, [])
             key = "#" if figures else stem(word.lstrip("v") if "." in word else word)
             terms.append(Term(word, key, tuple(lead), pause, opens, figures))
-            pause, lead = False, []
+            pause, lead = False, passed_on
     return Reading(text, tuple(terms), tuple(lead))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wikigate.checks.claims import lexicon
-from wikigate.checks.claims.reading import Reading
+from wikigate.checks.claims.reading import Reading, Term
 from wikigate.checks.claims.rules.pairs import Pair, unshared
 from wikigate.checks.claims.verdict import ClaimCheck, doubt, reject
 
@@ -33,6 +33,10 @@ def negations(words: Sequence[str]) -> list[str]:
     ]
 
 
+def _denied(term: Term) -> str:
+    return " ".join([*term.lead[term.lead.index(negations(term.lead)[0]) :], term.text])
+
+
 def check_negation(pair: Pair) -> ClaimCheck | None:
     mine, theirs = negations(pair.mine.lead), negations(pair.theirs.lead)
     if pair.mine.figures and "than" in pair.mine.lead + pair.theirs.lead:
@@ -45,9 +49,9 @@ def check_negation(pair: Pair) -> ClaimCheck | None:
     if negations(spare) or (not pair.is_copied and any(map(lexicon.is_negative, spare))):
         return None
     if len(mine) > len(theirs):
-        reason = f'The claim says "{mine[0]} {pair.mine.text}", which the cited lines do not deny'
+        reason = f'The claim says "{_denied(pair.mine)}", which the cited lines do not deny'
     else:
-        reason = f'The cited lines say "{theirs[0]} {pair.theirs.text}"; the claim drops the denial'
+        reason = f'The cited lines say "{_denied(pair.theirs)}"; the claim drops the denial'
     if pair.is_copied:
         return reject(reason)
     if len(negations(pair.claim.small_words)) == len(negations(pair.cited.small_words)):
