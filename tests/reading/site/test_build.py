@@ -187,3 +187,35 @@ def test_a_remote_picture_deep_in_a_link_keeps_that_link(team):
     prose = opened(built(team.root), "wiki/entities/northwind-freight.html").css_first(".prose")
     links = [(link.attrs["href"], link.text()) for link in prose.css("a")]
     assert links == [("http://127.0.0.1:1/", "Badge")]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "Before %% salary %% after %%salary%%.",
+        "Before 100%% after %% salary 50%%.",
+        "Before\n\n%%\n## salary\n\n```\n%% salary\n```\n[[b]] ![](salary.png)\n%%\n\nafter",
+        "Before %% salary\r\n\r\n[salary](b.md) %% after",
+        "# Before %% salary %%\n\nBefore\n\n| a |\n|---|\n| after %% salary %% |",
+        "<details>\nBefore %% salary %% after\n</details>",
+        "Before <!-- salary --> after\n\n%% salary\n\nsalary",
+    ],
+)
+def test_a_comment_is_published_nowhere(tmp_path, markdown):
+    site = built(bundle(tmp_path, {"a.md": markdown, "b.md": "Bare.", "salary.png": "x"}))
+    assert [path for path, data in site.items() if b"salary" in path.encode() + data] == []
+    text = opened(site, "wiki/a.html").css_first(".prose").text()
+    assert "Before" in text and "after" in text
+    assert not opened(site, "wiki/b.html").css("#backlinks a")
+
+
+def test_percent_signs_in_code_or_from_a_source_are_no_comment(tmp_path):
+    said = "Write %% for one sign, and %%d for the letters."
+    markdown = (
+        f"`%% span %%`\n\n```\n%% block %%\n```\n\n{said} [¶](.evidence/c.md.txt#L2) %% salary %%"
+        "\n\nAll 100%% of it.\n\nThe end."
+    )
+    evidence = {".evidence/c.md.txt": f"@source raw/c.md {'0' * 40}\n{said}\n"}
+    text = prose(tmp_path, markdown, **evidence).text()
+    assert all(kept in text for kept in ("%% span %%", "%% block %%", said, "100%% of", "The end."))
+    assert "salary" not in text

@@ -14,6 +14,7 @@ from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.site.addresses import HOME, Links, root_from
 from wikigate.reading.site.body import Renderer
 from wikigate.reading.site.charts import charts
+from wikigate.reading.site.comments import without_comments
 from wikigate.reading.site.finder import Words, data_script, index_files, words_of
 from wikigate.reading.site.marks import DISPUTED, TROUBLES
 from wikigate.reading.site.markup import framed_svg
@@ -98,9 +99,9 @@ class Build:
             if kept := self._memory.kept(path, self._page_key(path, around)):
                 yield from kept
                 return
-        page = Page.read(self._inventory.snapshot, path, self._layout) or Page(
-            path, "", self._layout
-        )
+        snapshot = self._inventory.snapshot
+        written = Page.read(snapshot, path, self._layout) or Page(path, "", self._layout)
+        page = without_comments(written, snapshot)
         entry, links = outline.entries[path], Links(self._addresses, path)
         body = Renderer(page, links, self._quotes, self._new_claims(page)).render()
         names = " ".join([entry.title, *page.texts("aliases")])

@@ -5,16 +5,19 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from wikigate.changes.descriptions import neutral_description
+from wikigate.checks.lint.pointers import pointers_of
 from wikigate.phrases import clipped
 from wikigate.reading.health.figures import UNSUPPORTED_RULES
 from wikigate.reading.health.inventory import Inventory
 from wikigate.reading.site.addresses import Addresses
+from wikigate.reading.site.comments import without_comments
 from wikigate.reading.site.marks import DISPUTED, OUTDATED, UNSUPPORTED, Mark, marks_of
 from wikigate.wiki.page import Page
 from wikigate.wiki.page_info import PageInfo
 
-# By path: the file's version, its `PageInfo` as stored, and the path of its `resource`.
-Cards = dict[str, tuple[str, str, str]]
+# By path: the file's version, its `PageInfo` as stored, the path of its `resource`, and the targets
+# that only its comments link to.
+Cards = dict[str, tuple[str, str, str, tuple[str, ...]]]
 _MOST_POPULAR = 12
 
 
@@ -28,6 +31,11 @@ class Entry(NamedTuple):
     tags: tuple[str, ...]
     marks: tuple[Mark, ...]
     is_page: bool
+
+
+def _lost_targets(written: Page, shown: Page) -> tuple[str, ...]:
+    before, after = ({pointer[2] for pointer in pointers_of(page, ())} for page in (written, shown))
+    return tuple(sorted(before - after))
 
 
 class Outline:
@@ -47,13 +55,13 @@ class Outline:
             },
         }
         self.entries = {
-            path: self._entry(PageInfo.loads(info)) for path, (_, info, _) in self.cards.items()
+            path: self._entry(PageInfo.loads(info)) for path, (_, info, *_) in self.cards.items()
         }
         pages = (path for path, entry in self.entries.items() if entry.is_page)
         self.pages = sorted(pages, key=lambda path: self.entries[path].title.casefold())
         self.summaries = {
             resource: self.entries[path].address
-            for path, (_, _, resource) in self.cards.items()
+            for path, (_, _, resource, _) in self.cards.items()
             if resource
         }
         self.links = {path: self._linked_by(path) for path in self.pages}
@@ -67,9 +75,11 @@ class Outline:
         for path in filter(self.addresses.publishable.__contains__, survey.markdown):
             if path in earlier and earlier[path][0] == survey.files[path]:
                 cards[path] = earlier[path]
-            elif page := Page.read(self._inventory.snapshot, path, layout):
+            elif written := Page.read(self._inventory.snapshot, path, layout):
+                page = without_comments(written, self._inventory.snapshot)
+                hidden = () if page is written else _lost_targets(written, page)
                 resource = page.field("resource") and layout.resolve(path, page.field("resource"))
-                cards[path] = survey.files[path], PageInfo.of(page).dumps(), resource or ""
+                cards[path] = survey.files[path], PageInfo.of(page).dumps(), resource or "", hidden
         return cards
 
     def _entry(self, info: PageInfo) -> Entry:
@@ -95,7 +105,8 @@ class Outline:
         """The other pages that it links to."""
         survey = self._inventory.survey
         pointers = zip(survey.known[path].pointers, survey.targets(path), strict=True)
-        meant = {found[0] for p, found in pointers if found and p[1] in ("link", "wikilink")}
+        shown = ((p[1], found) for p, found in pointers if p[2] not in self.cards[path][3])
+        meant = {found[0] for kind, found in shown if found and kind in ("link", "wikilink")}
         pages = (one for one in meant if one in self.entries and self.entries[one].is_page)
         return sorted(other for other in pages if other != path)
 
