@@ -1,10 +1,11 @@
 """`apply`: a pure function from a wiki and a record to the files of a change."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wikigate.changes.descriptions import RETIRED
 from wikigate.changes.draft import Draft
+from wikigate.changes.filing.disputes import is_settled
 from wikigate.changes.filing.run import Filing, Placement
 from wikigate.changes.filing.synthesis import is_synthesis
 from wikigate.changes.record import Record, SourceEntry, Undoing, Withdrawal
@@ -60,6 +61,7 @@ def apply(
         kind = "Promotion" if record.workflow == "promote" else kind
         headlines.append((kind, _source_in_log(draft, entry)))
 
+    placements = [_as_shown(draft, placement) for placement in placements]
     account = reorganise(draft, record.operation, stamp) if record.operation else None
     pages = [page for page in draft.edited_pages if layout.is_page(page.path)]
     created = [page for page in pages if not catalog.snapshot.exists(page.path)]
@@ -80,6 +82,14 @@ def apply(
     edits = {**draft.edits(), record.path(layout): record.serialize()}
     aliases = {page.path: _new_aliases(draft, page) for page in pages}
     return Outcome(record, edits, placements, created, updated, aliases, entry_text, account)
+
+
+def _as_shown(draft: Draft, placement: Placement) -> Placement:
+    """A choice has no effect once the chosen claim is dropped, and must not be reported."""
+    claim = placement.claim
+    if not claim.preferred or is_settled(draft.page(placement.path), claim.id):
+        return placement
+    return replace(placement, claim=claim.model_copy(update={"preferred": ""}))
 
 
 def _new_aliases(draft: Draft, page: PageInfo) -> list[str]:
@@ -132,7 +142,7 @@ def _log_entry(
     kinds = {kind for kind, _ in headlines}
     kind = kinds.pop() if len(kinds) == 1 else "Ingest"
     sentences = [f"**{kind}**: {listed([source for _, source in headlines])}."]
-    disputed = {placement.path for placement in placements if placement.effect == "disputes"}
+    disputed = {p.path for p in placements if p.effect == "disputes" and not p.claim.preferred}
     groups = {
         "Created": created,
         "Updated": [page for page in updated if page.description != RETIRED],

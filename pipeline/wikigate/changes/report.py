@@ -16,7 +16,7 @@ from wikigate.contract.model import Contract
 from wikigate.finding import Finding, errors_in
 from wikigate.phrases import clipped, counted
 from wikigate.sources.evidence import Evidence
-from wikigate.wiki.claims import anchor, runs
+from wikigate.wiki.claims import PageClaim, anchor, runs
 from wikigate.wiki.evidence import evidence_at
 from wikigate.wiki.layout import Layout
 from wikigate.wiki.markup import plain
@@ -49,6 +49,12 @@ class ClaimReport:
     preferred: str = ""
     date: str = ""
     excerpt_lines: int = 0
+    also_disputes: "tuple[ClaimReport, ...]" = ()
+
+    @property
+    def parties(self) -> "list[ClaimReport]":
+        """Every side of its contradiction, the wiki's first."""
+        return [*filter(None, [self.other]), *self.also_disputes, self]
 
 
 @dataclass(frozen=True)
@@ -250,15 +256,17 @@ class _Quotes:
         is_thin = is_much and coverage.share < enough
         return CoverageReport(entry.path, coverage.lines, used, gaps, is_thin)
 
+    def _existing(self, old: PageClaim, page: str, date: str) -> ClaimReport:
+        quotes = [q for cited in old.citations for q in self._of(cited.evidence, cited.lines)]
+        return ClaimReport(old.id, old.text, page, "supported", [], quotes, "existing", date=date)
+
     def placed(self, placement: Placement) -> ClaimReport:
         report, other = self.claim(placement.source, placement.page.title, placement.claim), None
         if old := placement.other:
-            quotes = [q for cited in old.citations for q in self._of(cited.evidence, cited.lines)]
-            other = ClaimReport(old.id, old.text, report.page, "supported", [], quotes, "existing")
+            other = self._existing(old, report.page, placement.dates[1])
             if old.is_superseded and placement.effect == "corroborates":
                 reason = "it supports a claim that a reviewer had set aside as superseded"
                 report = replace(report, verdict="doubtful", reasons=[*report.reasons, reason])
-            other = replace(other, date=placement.dates[1])
         return replace(
             report,
             effect=placement.effect,
@@ -266,4 +274,8 @@ class _Quotes:
             preferred=placement.claim.preferred,
             date=placement.dates[0],
             excerpt_lines=len(placement.claim.excerpt),
+            also_disputes=tuple(
+                self._existing(party.statement, report.page, party.date)
+                for party in placement.parties
+            ),
         )

@@ -91,10 +91,14 @@ def _lines(
 def digest(report: Report) -> str:
     if report.record.operation:
         return f"{report.title}, which changes {counted(len(report.pages), 'page')}"
+    settled = sum(bool(claim.preferred) for claim in report.contradictions)
+    still_cited = sum(withdrawal.still_cited for withdrawal in report.record.withdrawn)
     others = {
-        "contradiction": len(report.contradictions),
+        "contradiction": len(report.contradictions) - settled,
+        "settled contradiction": settled,
         "doubtful claim": len(report.doubtful),
-        "withdrawal": len(report.record.withdrawn),
+        "withdrawal": len(report.record.withdrawn) - still_cited,
+        "lost citation": still_cited,
         "omission": len(report.left_out) + len(report.omissions),
     }
     noted = listed([counted(number, noun) for noun, number in others.items() if number])

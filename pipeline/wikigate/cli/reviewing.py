@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from wikigate.changes.report import Report
 from wikigate.changes.review import for_terminal
 from wikigate.cli.common import connect, next_command
 from wikigate.cli.output import Output
 from wikigate.cli.proposing import digest
 from wikigate.planning.choice import Models
-from wikigate.workflows.reviewing.amending import amend
+from wikigate.workflows.reviewing.amending import SETTLING_BY_HAND, amend
 from wikigate.workflows.reviewing.deciding import find_change, merge, reject
 from wikigate.workflows.reviewing.rebuilding import Rebuild
 from wikigate.workflows.reviewing.refresh import refresh
@@ -90,13 +91,25 @@ def run_reject(options: Namespace, output: Output) -> int:
 
 def run_amend(options: Namespace, output: Output) -> int:
     workspace, session = connect(options)
-    change, person = find_change(Ledger(workspace), options.change), workspace.repository.person
+    is_prefer, person = options.command == "prefer", workspace.repository.person
+    change = find_change(Ledger(workspace), options.change, otherwise=SETTLING_BY_HAND * is_prefer)
     report = amend(
         workspace, change, options.command, " ".join(options.subject), person, _models(options)
     )
     code = _publish(session, output)
-    output.result(report, [f"{change.branch} now has {digest(report)}."])
+    lines = _choices(report) if is_prefer else []
+    output.result(report, [*lines, f"{change.branch} now has {digest(report)}."])
     return code
+
+
+def _choices(report: Report) -> list[str]:
+    lines = (
+        f"{'Holds' if side.id == claim.preferred else 'Superseded'} on {claim.page}: {side.text}"
+        for claim in report.contradictions
+        for side in sorted(claim.parties, key=lambda side: side.id != claim.preferred)
+        if claim.preferred
+    )
+    return list(dict.fromkeys(lines))
 
 
 def run_refresh(options: Namespace, output: Output) -> int:

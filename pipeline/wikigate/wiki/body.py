@@ -9,7 +9,7 @@ from math import ceil
 from wikigate.wiki.claims import SUPERSEDED, PageClaim, prefix_length
 from wikigate.wiki.layout import name_key
 from wikigate.wiki.markup import escape
-from wikigate.wiki.page import DISPUTE_DATE, DISPUTE_ITEM, DISPUTE_OPENING, SETTLED_OPENING, Page
+from wikigate.wiki.page import DISPUTE_DATE, DISPUTE_ITEM, DISPUTE_OPENING, Page
 
 # Becomes a blank line, unless there is one already.
 _GAP = "\0gap"
@@ -18,19 +18,15 @@ PARAGRAPH_CLAIMS = 5
 
 @dataclass(frozen=True)
 class Rival:
-    """A line that disputes a claim. `winner` is "old" or "new" once a person has chosen."""
+    """A line that disputes a claim."""
 
     line: str
     date: str = ""
     old_date: str = ""
-    winner: str = ""
 
 
-def _item(line: str, date: str, is_superseded: bool) -> list[str]:
-    return [
-        DISPUTE_ITEM + SUPERSEDED * is_superseded + line,
-        *([f">   *({date})*"] if date else []),
-    ]
+def _item(line: str, date: str) -> list[str]:
+    return [DISPUTE_ITEM + line, *([f">   *({date})*"] if date else [])]
 
 
 def _in_paragraphs(lines: list[str]) -> list[str]:
@@ -61,8 +57,10 @@ class BodyEdit:
         lines = self._sections.setdefault(name_key(section), (section, []))[1]
         lines += [line, _GAP, *block, _GAP] if block else [line]
 
-    def add_before(self, row: int, line: str) -> None:
-        self._before[row].append(line)
+    def add_before(self, row: int, line: str, is_apart: bool) -> None:
+        """The lines that are apart from a row make one paragraph above it."""
+        earlier = [added for added in self._before[row] if added != _GAP]
+        self._before[row] = [*earlier, line, *[_GAP] * is_apart]
 
     def marks_of(self, claim: PageClaim) -> str:
         return self._marks.get(claim, claim.marks)
@@ -120,26 +118,21 @@ class BodyEdit:
         self._replaced[row] = [line.rstrip()] if any(map(str.isalnum, said)) else []
 
     def _place_dispute(self, claim: PageClaim, rivals: list[Rival]) -> None:
-        winners = {rival.winner for rival in rivals}
-        opening = DISPUTE_OPENING if "" in winners else SETTLED_OPENING
-        old = _item(claim.markdown + self.marks_of(claim), rivals[0].old_date, "new" in winners)
-        new = [row for r in rivals for row in _item(r.line, r.date, r.winner == "old")]
+        old = _item(claim.markdown + self.marks_of(claim), rivals[0].old_date)
+        new = [row for r in rivals for row in _item(r.line, r.date)]
         block = next((rows for rows in self.page.disputes if claim.row in rows), None)
         is_whole_line = bool(claim.citations) and claim.end == len(self.page.prose[claim.row])
         if block:
-            if opening == DISPUTE_OPENING:
-                self._replaced |= {block[0]: [opening[0]], block[1]: [opening[1]]}
-            if "new" in winners and is_whole_line and claim.start == len(DISPUTE_ITEM):
-                self._replaced[claim.row] = old[:1]
+            self._replaced |= {block[at]: [DISPUTE_OPENING[at]] for at in (0, 1)}
             self._before[block.stop] += new
         elif is_whole_line and claim.start == 0 and not claim.wrapped:
-            self._replaced[claim.row] = [_GAP, *opening, *old, *new, _GAP]
+            self._replaced[claim.row] = [_GAP, *DISPUTE_OPENING, *old, *new, _GAP]
         else:
             # Part of a person's paragraph, list or table, which stays: the block quotes it.
             end = claim.row
             while self.page.prose.get(end):
                 end += 1
-            self._before[end] += [_GAP, *opening, *old, *new, _GAP]
+            self._before[end] += [_GAP, *DISPUTE_OPENING, *old, *new, _GAP]
 
     def _unwrap_lone_claims(self) -> None:
         for block in self.page.disputes:

@@ -15,7 +15,7 @@ from tests.support.depots import (
     open_dispute,
 )
 from tests.support.forge.runner import Runner
-from tests.support.team import NORTHWIND, page
+from tests.support.team import AGREEMENT, NORTHWIND, Team, page
 
 _BUILT = []
 
@@ -269,3 +269,15 @@ def test_a_reorganisation_record_gives_an_ingest_no_leeway(wiki):
     wiki.commit({path: wiki.read(path, report["branch"]) for path in taken})
     found = wiki.json("check", "main", ingest, code=1)["findings"]
     assert {"record", "text-lost"} <= {finding["rule"] for finding in found}
+
+
+@pytest.mark.parametrize("operation", [("merge",), ("retire", "--successor")])
+def test_the_line_that_names_a_successor_is_no_uncited_claim(tmp_path, model, operation):
+    team = Team.start(tmp_path / "signposted")
+    team.ingest_and_merge({"raw/agreement.md": AGREEMENT})
+    team.run("page", operation[0], "Halden Foods", *operation[1:], "Northwind Freight")
+    team.run("merge")
+    assert "[Northwind Freight](northwind-freight.md).\n" in team.read(
+        "wiki/entities/halden-foods.md"
+    )
+    assert "uncited-claim" not in [f["rule"] for f in team.json("lint", code=None)["findings"]]

@@ -268,3 +268,22 @@ def test_a_corrected_claim_takes_the_place_of_the_old_one(kit, old, new):
     expected = [line.replace(old, new) for line in body()]
     follow(kit, {"raw/kit.md": KIT.replace(old, new)})
     assert body() == expected
+
+
+def test_the_summary_line_and_the_log_count_the_same_withdrawals(wiki):
+    wiki.ingest_and_merge({"raw/memo.md": f"{MEMO}\n{ON_TIME}\n"})
+    wiki.commit({"raw/memo.md": None})
+    said = wiki.run("ingest").out
+    wiki.run("merge")
+    (logged,) = re.findall(r"Withdrew (\d+) claim", wiki.read("wiki/log.md"))
+    assert f"{logged} withdrawal" in said and "1 lost citation" in said
+
+
+def test_a_corrected_claim_that_stood_alone_stays_above_what_came_next(kit):
+    blue = "The Rondo Oven is blue."
+    kit.commit({"raw/paint.md": "# Paint\n\nThe Rondo Oven is red.\n"})
+    kit.apply("raw/paint.md", page("Rondo Oven", (3, "The Rondo Oven is red.", {"disputes": blue})))
+    kit.run("merge")
+    expected = kit.read(OVEN).partition("\n# ")[2].replace("230", "240")
+    follow(kit, {"raw/kit.md": KIT.replace("230", "240")})
+    assert kit.read(OVEN).partition("\n# ")[2] == expected and "> [!WARNING]" in expected

@@ -179,3 +179,76 @@ def test_a_change_is_never_taken_for_the_base(team, change):
     team.git("branch", "-m", "main", "trunk")
     team.git("switch", "-q", change["branch"])
     assert team.json("status")["base"] == "trunk"
+
+
+def notice(team, days):
+    team.commit({f"raw/memo-{days}.md": MEMO.replace("60", days)})
+    return team.json("ingest", f"raw/memo-{days}.md")["changes"][0]
+
+
+def superseded(team):
+    lines = team.read(NORTHWIND).splitlines()
+    return {line.split(" days")[0][-2:] for line in lines if "*Superseded:*" in line}
+
+
+@pytest.mark.parametrize("is_settled", [False, True])
+@pytest.mark.parametrize("winner", ["90", "60", "30"])
+def test_prefer_settles_every_side_of_a_contradiction(team, change, winner, is_settled):
+    team.run("merge")
+    second = notice(team, "60")
+    if is_settled:
+        team.run("prefer", second["branch"], claim_id(second, "60 days"))
+    team.run("merge")
+    third = notice(team, "30")
+    reports = {"90": change, "60": second, "30": third}
+    ids = {days: claim_id(report, f"{days} days") for days, report in reports.items()}
+    review = team.run("review").out
+    assert all(f"[{one}]" in review for one in ids.values())
+    said = team.run("prefer", third["branch"], ids[winner]).out
+    assert f"Holds on Northwind Freight: Northwind Freight requires {winner} days" in said
+    assert said.count("Superseded on") == 2 and "1 settled contradiction" in said
+    team.run("check", "main", third["branch"])
+    team.run("merge")
+    assert superseded(team) == ids.keys() - {winner}
+    assert team.read("wiki/log.md").count("Open: sources disagree") == (not is_settled)
+    assert team.json("lint")["findings"] == []
+
+
+def test_one_choice_settles_two_new_claims_until_the_chosen_one_is_dropped(team, change):
+    team.run("merge")
+    said = "Northwind Freight requires {} days' written notice to end the agreement.".format
+    team.commit({"raw/memo.md": f"{MEMO}{said(30)}\n"})
+    claims = ((line, said(days), {"disputes": said(90)}) for line, days in ((3, 60), (4, 30)))
+    memo = team.apply("raw/memo.md", page("Northwind Freight", *claims))
+    branch, chosen = memo["branch"], claim_id(memo, "30 days")
+    report = team.json("prefer", branch, chosen)
+    assert [claim["preferred"] for claim in report["contradictions"]] == [chosen, chosen]
+    assert team.read(NORTHWIND, branch).count("*Superseded:*") == 2
+    assert [
+        claim["preferred"] for claim in team.json("drop", branch, chosen)["contradictions"]
+    ] == [""]
+    assert "Superseded" not in team.read(NORTHWIND, branch)
+
+
+def test_a_choice_does_not_supersede_a_claim_that_the_reviewer_never_saw(team, change):
+    team.run("merge")
+    second, third = notice(team, "60"), notice(team, "30")
+    team.run("prefer", third["branch"], claim_id(third, "30 days"))
+    team.run("merge", second["branch"])
+    assert "Sources disagree on Northwind Freight" in team.run("merge", third["branch"]).out
+    assert superseded(team) == set() and "> Sources disagree." in team.read(NORTHWIND)
+
+
+def test_a_merged_contradiction_is_settled_by_the_edit_that_lint_and_prefer_describe(team, change):
+    team.run("merge")
+    memo = notice(team, "60")
+    team.run("merge")
+    (finding,) = team.json("lint", code=None)["findings"]
+    kind, opening, mark = finding["message"].split("`")[1::2]
+    assert opening in team.run("prefer", memo["branch"], claim_id(memo, "60 days"), code=1).err
+    team.git("switch", "-qc", "settle")
+    text = team.read(NORTHWIND).replace("> [!WARNING]\n> Sources disagree.", f"{kind}\n{opening}")
+    old = "Northwind Freight requires 90"
+    team.commit({NORTHWIND: text.replace(old, mark + old)})
+    team.run("check", "main", "settle")
+    assert team.json("lint")["findings"] == [] and superseded(team) == {"90"}

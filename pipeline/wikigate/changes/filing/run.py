@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Literal
@@ -14,6 +15,7 @@ from wikigate.changes.descriptions import (
 )
 from wikigate.changes.draft import Draft
 from wikigate.changes.filing.arranging import Arranger
+from wikigate.changes.filing.disputes import Party, disputed_statement, other_parties, settled
 from wikigate.changes.filing.linking import Linker
 from wikigate.changes.filing.questions import add_questions
 from wikigate.changes.filing.synthesis import synthesis_named, synthesis_types
@@ -38,7 +40,10 @@ Effect = Literal["added", "disputes", "corroborates", "already there"]
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a claim of the plan went. `other` is the statement that it repeats or disputes."""
+    """Where a claim of the plan went. `other` is the statement that it repeats or disputes.
+
+    `parties` are those that `other` was in dispute with already.
+    """
 
     source: str
     page: CheckedPage
@@ -47,6 +52,7 @@ class Placement:
     effect: Effect
     other: PageClaim | None = None
     dates: tuple[str, str] = ("", "")
+    parties: tuple[Party, ...] = ()
 
 
 class Filing:
@@ -149,11 +155,13 @@ class Filing:
         before = Page.read(self._draft.catalog.snapshot, path, page.layout)
         vacancies = Vacancies(before, page, self._evidence_path)
         present = {claim.id: claim for claim in reversed(page.claims)}
+        # By one party to each dispute: the ids that its new claims prefer, and "" for no choice.
+        choices: dict[str, set[str]] = defaultdict(set)
         for claim in claims:
             citation = Citation(self._evidence_path, claim.lines, label)
             marks = write_marks(path, citation, self._evidence)
             same = present.get(claim.id) or present.get(claim.corroborates)
-            rival = page.statement(claim.disputes) if claim.disputes else None
+            rival = disputed_statement(page, claim.disputes) if claim.disputes else None
             placement = Placement(self._source, plan, claim, path, "added", same or rival)
             line = "" if same else (claim.markdown or linker.linked(escape(claim.text))) + marks
             if same and same.cited(self._evidence_path):
@@ -164,21 +172,26 @@ class Filing:
                     edit.set_marks(same, same.marks + marks)
             elif rival:
                 dates = self._own_date(), self._date_of(rival)
-                placement = replace(placement, effect="disputes", dates=dates)
-                winner = {claim.id: "new", rival.id: "old"}.get(claim.preferred, "")
-                edit.dispute(rival, Rival(line, *dates, winner))
+                parties = other_parties(page, rival)
+                placement = replace(placement, effect="disputes", dates=dates, parties=parties)
+                edit.dispute(rival, Rival(line, *dates))
+                first = min([rival.id, *(party.statement.id for party in parties)])
+                choices[first].add(claim.preferred)
             else:
                 is_free = self._arranges and not claim.markdown
                 place = vacancies.place_of(claim) if is_free else None
                 quoted = [self._evidence.text(n) for n in claim.excerpt if n in claim.lines]
                 if place and place.row is not None and not quoted:
-                    edit.add_before(place.row, line)
+                    edit.add_before(place.row, line, place.is_apart)
                 else:
                     chosen = arranger.arranged if is_free else arranger.as_planned
                     section = place.section if place else chosen(claim)
                     edit.add(section, line, write_excerpt(quoted) if quoted else ())
             self._placements.append(placement)
-        if (edited := edit.result()).text != page.text:
+        edited = edit.result()
+        for party, preferred in choices.items():
+            edited = settled(edited, party, *preferred) if len(preferred) == 1 else edited
+        if edited.text != page.text:
             self._draft.save(self._with_bookkeeping(edited, plan, label))
 
     def _own_date(self) -> str:

@@ -1,10 +1,11 @@
 """The places that a correction has emptied on a page, for the claims that take over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wikigate.changes.leaning import leans_back
 from wikigate.changes.plan import CheckedClaim
 from wikigate.checks.claims import content_words
+from wikigate.wiki.blocks import blocks_of
 from wikigate.wiki.page import Page
 
 _LEAST_LIKENESS = 0.5
@@ -12,10 +13,36 @@ _LEAST_LIKENESS = 0.5
 
 @dataclass(frozen=True)
 class Place:
-    """`row` is that of the claim to stand before; without one, the place is the section's end."""
+    """Before `row`, in a paragraph of its own if `is_apart`; without a row, the section's end."""
 
     section: str
     row: int | None = None
+    is_apart: bool = False
+
+
+def _places(before: Page, page: Page) -> dict[int, Place]:
+    """By a claim's old row: beside what is left of its paragraph, or above what came next."""
+    whole_lines = {b.claim.id: b.rows[0] for b in blocks_of(page) if b.claim}
+    starts = {row: block.start for block in page.disputes for row in block}
+    tops = {c.id: starts[c.row] for c in page.claims if c.row in starts} | whole_lines
+    places: dict[int, Place] = {}
+    for claim in before.claims:
+        if claim.id in whole_lines:
+            places[claim.row] = Place(before.section_of(claim.row), whole_lines[claim.id] + 1)
+        elif claim.row - 1 in places:
+            places[claim.row] = places[claim.row - 1]
+    onward, next_row = Place(""), -1
+    for claim in reversed(before.claims):
+        section = before.section_of(claim.row)
+        if claim.id in tops:
+            onward = Place(section, tops[claim.id])
+        elif section != onward.section:
+            onward = Place(section)
+        elif next_row > claim.row + 1:
+            onward = replace(onward, is_apart=True)
+        places.setdefault(claim.row, onward)
+        next_row = claim.row
+    return places
 
 
 class Vacancies:
@@ -27,14 +54,9 @@ class Vacancies:
         if before is None or before.text == page.text:
             return
         present = {claim.id for claim in page.claims}
-        rows = {c.id: c.row for c in page.claims if c.start == 0 and not c.wrapped}
-        # By a claim's old row: where the first that is left of its paragraph, from it on, is now.
-        onward: dict[int, int | None] = {}
-        for claim in reversed(before.claims):
-            onward[claim.row] = rows.get(claim.id, onward.get(claim.row + 1))
-            if claim.cited(evidence) and claim.id not in present:
-                place = Place(before.section_of(claim.row), onward[claim.row])
-                self._places.insert(0, (self._words(claim.text), place))
+        vacated = [c for c in before.claims if c.cited(evidence) and c.id not in present]
+        places = _places(before, page) if vacated else {}
+        self._places = [(self._words(claim.text), places[claim.row]) for claim in vacated]
 
     def place_of(self, claim: CheckedClaim) -> Place | None:
         """That of the withdrawn claim most like it, unless it leans on the claim just filed."""

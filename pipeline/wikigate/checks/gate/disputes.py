@@ -30,11 +30,13 @@ def dispute_findings(diff: Diff) -> Iterator[Finding]:
     }
     for old, new in diff.pages():
         before, after = _blocks(old), _blocks(new)
+        # A choice of one claim is a choice against every other in its block.
+        chosen = decided.union(*(ids for _, ids in after if ids & decided))
         remaining = {statement.id for statement in new.statements} if before else set()
         for was_open, ids in before:
             left = ids & remaining
             if len(left) > 1 and not any(
-                left <= now and is_open >= was_open for is_open, now in after
+                left <= now and (is_open >= was_open or left <= chosen) for is_open, now in after
             ):
                 yield error("dispute", new.path, f"a disagreement is no longer shown. {_FIX}")
         settled = {one for is_open, ids in after if not is_open for one in ids}
@@ -42,5 +44,5 @@ def dispute_findings(diff: Diff) -> Iterator[Finding]:
         marked = {c.id for c in new.claims if c.is_superseded} - {
             c.id for c in old.claims if c.is_superseded
         }
-        if (settled | marked) - decided:
+        if (settled | marked) - chosen:
             yield error("dispute", new.path, f"the record holds no decision on this claim. {_FIX}")

@@ -7,6 +7,7 @@ from typing import Protocol
 from wikigate.checks.lint.context import Context
 from wikigate.checks.lint.fields import shown
 from wikigate.checks.lint.rules import Problem
+from wikigate.wiki.blocks import NAMING_LINE
 from wikigate.wiki.claims import FOOTNOTE, Citation, PageClaim, quote_hash
 from wikigate.wiki.page import Page
 
@@ -66,6 +67,9 @@ def uncited_problems(page: Page) -> Iterator[Problem]:
         line, text = page.prose[remark.row], remark.text
         is_sentence = len(text.split()) >= _FEWEST_WORDS or not text.isascii()
         if remark.row in exempt or not is_sentence or text.endswith((":", "：")):
+            continue
+        # "Merged into" or "Replaced by", and a link.
+        if page.is_retired and NAMING_LINE.fullmatch(line.removesuffix(".")):
             continue
         if not (_QUESTION.search(line[-900:]) or _ONLY_A_LINK.fullmatch(line)):
             exempt.add(remark.row)

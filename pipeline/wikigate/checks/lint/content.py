@@ -5,8 +5,13 @@ from collections.abc import Iterator
 
 from wikigate.checks.lint.rules import Problem
 from wikigate.sources.secrets import find_secrets
-from wikigate.wiki.page import DISPUTE_OPENING, Page
+from wikigate.wiki.claims import SUPERSEDED
+from wikigate.wiki.page import DISPUTE_OPENING, SETTLED_OPENING, Page
 
+HOW_TO_SETTLE = (
+    f"change the block's first two lines to `{SETTLED_OPENING[0]}` and `{SETTLED_OPENING[1]}`, "
+    f"and put `{SUPERSEDED}` before each claim that no longer holds."
+)
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _TOKEN_BYTES = bytes(
     ord("a" if re.fullmatch(r"[\w+/=.-]", chr(byte), re.ASCII) else " ") for byte in range(256)
@@ -35,7 +40,8 @@ def _is_encodable(text: str) -> bool:
 def contradiction_problems(page: Page) -> Iterator[Problem]:
     for block in page.disputes if "!" in page.text and DISPUTE_OPENING[0] in page.text else ():
         if page.prose[block.start] == DISPUTE_OPENING[0]:
-            yield "contradiction", block.start, "sources disagree here. Decide which one holds."
+            message = f"sources disagree here. To settle it, {HOW_TO_SETTLE}"
+            yield "contradiction", block.start, message
 
 
 def may_hold_secrets(data: bytes) -> bool:

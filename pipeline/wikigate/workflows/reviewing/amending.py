@@ -7,6 +7,7 @@ from wikigate.changes.apply import take_evidence
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.changes.record import Record, SourceEntry, Usage
 from wikigate.changes.report import Report
+from wikigate.checks.lint.content import HOW_TO_SETTLE
 from wikigate.errors import RefusedError, UsageError
 from wikigate.forges.git import LOCAL
 from wikigate.forges.worktree import advance
@@ -22,6 +23,7 @@ from wikigate.workflows.standing.branches import Change
 from wikigate.workflows.standing.workspace import Workspace
 
 Amendment = Literal["drop", "keep", "prefer", "revise"]
+SETTLING_BY_HAND = f"To settle a contradiction that has merged, edit its page: {HOW_TO_SETTLE}"
 _LONGEST_INSTRUCTION = 2000
 
 
@@ -59,11 +61,11 @@ def amend(
 
 
 def _decided(rebuild: Rebuild, record: Record, action: str, claim_id: str, person: str) -> Record:
+    parties = rebuild.parties(record, claim_id) if action == "prefer" else set()
+
     def decide(entry: SourceEntry, claim: CheckedClaim) -> dict[str, str]:
         if action == "prefer":
-            is_party = (
-                claim.is_written and claim.disputes and claim_id in (claim.id, claim.disputes)
-            )
+            is_party = claim.is_written and {claim.id, claim.disputes} <= parties
             return {"preferred": claim_id} if is_party else {}
         if claim.id != claim_id:
             return {}
@@ -80,7 +82,8 @@ def _decided(rebuild: Rebuild, record: Record, action: str, claim_id: str, perso
     if not any(decide(entry, claim) for entry, _, claim in record.claims()):
         what = "contradiction with" if action == "prefer" else "claim with"
         shown = clipped(claim_id, 20)
-        raise RefusedError(f"This change has no {what} the id {shown}. The review lists the ids.")
+        missing = f"This change has no {what} the id {shown}. The review lists the ids."
+        raise RefusedError(f"{missing} {SETTLING_BY_HAND}" if action == "prefer" else missing)
 
     def decided(entry: SourceEntry) -> SourceEntry:
         plan = entry.plan and entry.plan.with_claims(

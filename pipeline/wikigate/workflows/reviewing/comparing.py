@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wikigate.changes.apply import take_evidence
 from wikigate.changes.draft import Draft
+from wikigate.changes.filing.disputes import disputed_statement, other_parties
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.changes.record import Record
 from wikigate.changes.reorganising.following import followed
@@ -63,6 +64,9 @@ def _open_cases(
 
     def released(page: CheckedPage, claim: CheckedClaim) -> CheckedClaim:
         other = claim.disputes or claim.corroborates
+        if claim.preferred and _parties(earlier, page, other) != _parties(now, page, other):
+            # The reviewer chose among other claims than the page has now.
+            claim = claim.model_copy(update={"preferred": ""})
         if not (other and _holds(earlier, page, other)) or _holds(now, page, other):
             return claim
         unmet.add(claim.id)
@@ -77,6 +81,13 @@ def _open_cases(
         for case in cases
         if case.home and case.similar and not now.page(case.home).statement(case.claim.disputes)
     ]
+
+
+def _parties(draft: Draft, page: CheckedPage, statement_id: str) -> set[str]:
+    home = draft.subject(page.title, page.aliases)
+    if not (home and (statement := disputed_statement(draft.page(home.path), statement_id))):
+        return set()
+    return {party.statement.id for party in other_parties(draft.page(home.path), statement)}
 
 
 def _holds(draft: Draft, page: CheckedPage, statement_id: str) -> bool:

@@ -21,8 +21,13 @@ from wikigate.workflows.standing.spans import spans_of
 from wikigate.workflows.standing.workspace import Workspace
 
 
-def find_change(ledger: Ledger, wanted: str | None, superseded_too: bool = False) -> Change:
-    """By its branch or one of its sources; with no name, the only one that is open."""
+def find_change(
+    ledger: Ledger, wanted: str | None, superseded_too: bool = False, otherwise: str = ""
+) -> Change:
+    """By its branch or one of its sources; with no name, the only one that is open.
+
+    `otherwise` ends the refusal when there is none.
+    """
     stale = {change.branch: reason for change, reason in ledger.changes.superseded}
     changes = [*ledger.changes.open, *(change for change, _ in ledger.changes.superseded)]
     found = [change for change in changes if wanted is None or _is_meant(ledger, change, wanted)]
@@ -33,7 +38,8 @@ def find_change(ledger: Ledger, wanted: str | None, superseded_too: bool = False
     if not found:
         problem = ledger.changes.unreadable.get(wanted or "")
         name = f" for {wanted}" if wanted else ""
-        raise RefusedError(problem or f"There is no open change{name}. See `wikigate status`.")
+        missing = f"There is no open change{name}. See `wikigate status`. {otherwise}"
+        raise RefusedError(problem or missing.strip())
     if found[0].branch in stale and not superseded_too:
         raise RefusedError(
             f"{found[0].branch} is superseded: {stale[found[0].branch]}. "

@@ -97,6 +97,17 @@ class Rebuild:
             return self._undone_afresh(record)
         return compared_again(self._workspace, self._fork, record, self.evidence, models, restored)
 
+    def parties(self, record: Record, claim_id: str) -> set[str]:
+        """The ids on every side of the record's contradictions that this claim is part of."""
+        placements = self._apply(record, self._workspace.snapshot).outcome.placements
+        sides = [
+            {p.claim.id, p.other.id, *(party.statement.id for party in p.parties)}
+            for p in placements
+            if p.other and p.effect == "disputes"
+        ]
+        own = {one for ids in sides if claim_id in ids for one in ids}
+        return own.union(*(ids for ids in sides if ids & own))
+
     def _undone_afresh(self, record: Record) -> Record:
         """What has been filed from the same source meanwhile is spared."""
         ledger = Ledger(self._workspace)
