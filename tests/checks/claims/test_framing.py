@@ -195,6 +195,7 @@ def test_a_line_that_its_surroundings_set_aside_is_doubtful(source, quoted):
         f"## Myths / Myth: It leaks. / Fact: {SAFE}",
         f"## Myth 1: ovens leak / {SAFE}",
         f"{SAFE} / false",
+        f"## Myths / It leaks. / ## {SAFE}",
         f"## Greek myths / {SAFE}",
         f"## Handling rejected payments / {SAFE}",
         f"## Deprecated options / {SAFE}",
@@ -212,6 +213,7 @@ def test_other_surroundings_raise_no_doubt(source):
 @pytest.mark.parametrize(
     ("source", "claim"),
     [
+        (f"## Myths / Myth: {SAFE}", f"Myth: {SAFE}"),
         (f"## Myths / {SAFE}", "It is a myth that the oven is safe."),
         (f"## Old rules (no longer valid) / {SAFE}", "Under the old rules the oven is safe."),
     ],

@@ -3,7 +3,7 @@
 import re
 import threading
 from array import array
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -64,7 +64,7 @@ class Source:
     def headings_over(self, number: int) -> tuple[int, ...]:
         """The headings of the sections that a line is in, innermost first."""
         starts, chains = self._outline
-        return chains[bisect_left(starts, number)]
+        return tuple(at for at in chains[bisect_right(starts, number)] if at != number)
 
     @cached_property
     def _outline(self) -> tuple[list[int], list[tuple[int, ...]]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import cache
 
-from wikigate.checks.claims.words import UNSPACED, any_of, word_set
+from wikigate.checks.claims.words import UNSPACED, any_of, stem, word_set
 
 
 def _either(words: str) -> str:
@@ -110,4 +110,4 @@ def has(source: str, text: str) -> bool:
 
 def stands_in(text: str) -> Counter[str]:
     """The words of a text that deny, doubt or attribute a statement."""
-    return Counter(map(str.lower, pattern(_ANY).findall(text)))
+    return Counter(map(stem, pattern(_ANY).findall(text)))
