@@ -16,7 +16,7 @@ _HEADING = re.compile(
 _NUMBERED = re.compile(r"(?:- )?\d{1,2}(?:\.\d{1,2})*\.? ([^.]{3,70})(\.?)")
 _LABEL = re.compile(r"(?=[A-Z])(?:(?:[^\W\d]|['’/-])+,? ){0,11}[^\W\d]{2,}")
 _COLUMN_NAME = re.compile(r"(?:^| \| )[^|:]{1,40}: ")
-_LIST_MARKER = re.compile(r"^(?:- )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)] )?")
+_LIST_MARKER = re.compile(r"^(?:> )?(?:- )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)] )?")
 SENTENCE_END = re.compile(r"[.!。！।](?:[\"”’')）」]|\[\w{1,20}\])*$")
 _CODE = re.compile(
     r"^(?:>>>|\.\.|[$#<{]|//|def |import |from \S+ import )|[{(\\=]$|\);$| = |==|\(\w+=|\w\([\"']"
