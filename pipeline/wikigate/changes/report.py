@@ -12,6 +12,7 @@ from wikigate.changes.filing.titles import source_title
 from wikigate.changes.plan import CheckedClaim, CheckedPlan, Note
 from wikigate.changes.record import Record, SourceEntry
 from wikigate.changes.reorganising.operation import Step
+from wikigate.checks.claims import check_claim
 from wikigate.contract.model import Contract
 from wikigate.finding import Finding, errors_in
 from wikigate.phrases import clipped, counted
@@ -239,8 +240,13 @@ class _Quotes:
         if claim.dropped_by or claim.kept_by:
             decision = "dropped" if claim.dropped_by else "restored"
             reasons.insert(0, f"{decision} by {claim.dropped_by or claim.kept_by}")
-        quotes = self._of(self._layout.evidence_of(source), claim.lines)
-        verdict = "doubtful" if claim.kept_by else claim.verdict
+        path = self._layout.evidence_of(source)
+        quotes, verdict = self._of(path, claim.lines), claim.verdict
+        if claim.kept_by:
+            # An override silences the gate, so the record's word for the verdict is not enough.
+            check = check_claim(claim.text, self._evidence[path].lines, claim.lines)
+            is_sound = verdict == check.status == "supported" and not claim.markdown
+            verdict = "supported" if is_sound else "doubtful"
         return ClaimReport(claim.id, claim.text, page, verdict, reasons, quotes)
 
     def coverage(self, entry: SourceEntry, plan: CheckedPlan, enough: float) -> CoverageReport:

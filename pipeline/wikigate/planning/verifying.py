@@ -5,6 +5,7 @@ from typing import Literal
 from wikigate.changes.descriptions import is_placeholder
 from wikigate.changes.draft import Draft
 from wikigate.changes.filing.questions import QUESTION_MARKS
+from wikigate.changes.filing.titles import source_title
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan, Note, PagePlan, Plan
 from wikigate.checks.claims import ClaimCheck, check_label, content_words
 from wikigate.contract.model import Operation, Workflow
@@ -67,8 +68,10 @@ class Verifier:
         claims = [c.model_copy(update={"section": headings.get(c.section, "")}) for c in claims]
         page_type = contract.type_named(page.type) or contract.subject_types[0]
         if page_type == contract.summary_type:
+            # The page takes that title anyway, so to fail it would only puzzle the reviewer.
+            is_default = page.title == source_title(self._evidence)
             return CheckedPage(
-                title=self._label(page.title, "title", "summary"),
+                title=page.title if is_default else self._label(page.title, "title", "summary"),
                 type=page_type,
                 # Room for words about the document itself, as in "A memo on…".
                 description=self._description(page, claims, spare_words=2),

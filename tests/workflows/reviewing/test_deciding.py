@@ -91,7 +91,7 @@ def test_drop_takes_a_claim_out_and_keep_puts_it_back(team, change):
         [*team.pages(change["branch"]), *team.pages(change["branch"]).values()]
     )
     assert "dropped by Ada Reviewer" in team.run("review").out
-    team.run("keep", change["branch"], meals)
+    assert team.json("keep", change["branch"], meals)["doubtful"] == []
     assert "ready meals" in team.read("wiki/entities/halden-foods.md", change["branch"])
     assert "no claim with the id" in team.run("drop", change["branch"], "abcdef", code=1).err
 
@@ -252,3 +252,9 @@ def test_a_merged_contradiction_is_settled_by_the_edit_that_lint_and_prefer_desc
     team.commit({NORTHWIND: text.replace(old, mark + old)})
     team.run("check", "main", "settle")
     assert team.json("lint")["findings"] == [] and superseded(team) == {"90"}
+
+
+def test_a_title_taken_from_the_files_name_is_not_said_to_be_left_out(team):
+    team.commit({"raw/call.txt": "Northwind Freight owns 40 lorries in Leeds.\n"})
+    (change,) = team.json("ingest", "--model", "offline")["changes"]
+    assert (change["pages"][0]["title"], change["omissions"]) == ("Call", [])
