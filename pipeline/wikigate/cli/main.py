@@ -17,7 +17,7 @@ _INTERRUPTED = 130
 # Collecting garbage while the process ends would add a tenth to a quick command.
 atexit.register(gc.freeze)
 # So would the usual pace of collecting, while the libraries load.
-gc.set_threshold(200_000)
+gc.set_threshold(200_000, 1, 1)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
