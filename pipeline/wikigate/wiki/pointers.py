@@ -69,12 +69,14 @@ class Pointers:
 
     @cached_property
     def _targets(self) -> Targets:
+        snapshot, layout, files = self._snapshot, self._layout, self._files
+
         def names() -> Iterator[tuple[str, tuple[str, ...]]]:
-            for path in filter(self._layout.is_page, self.markdown):
-                if page := Page.read(self._snapshot, path, self._layout):
+            for path in sorted(filter(layout.is_page, files)):
+                if page := Page.read(snapshot, path, layout):
                     yield path, names_of(page)
 
-        return Targets(self._snapshot, self._layout, self._files, names)
+        return Targets(snapshot, layout, files, names)
 
     def found(self, page: Page) -> list[Pointer]:
         pointers: list[Pointer] = []

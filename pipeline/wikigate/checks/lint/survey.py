@@ -1,5 +1,6 @@
 """The wiki as a graph: which files exist, and which one each pointer means."""
 
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from math import ceil
@@ -99,9 +100,12 @@ class Survey:
 
     @cached_property
     def finder(self) -> Targets:
+        # In a cycle, each change's survey of the whole wiki would wait for the garbage collector.
+        survey = weakref.proxy(self)
+
         def names() -> Iterator[tuple[str, tuple[str, ...]]]:
-            self.load(self.pages)
-            return ((path, self.known[path].names) for path in self.pages)
+            survey.load(survey.pages)
+            return ((path, survey.known[path].names) for path in survey.pages)
 
         return Targets(self.wiki.snapshot, self.layout, self.files, names)
 
