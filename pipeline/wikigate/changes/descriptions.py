@@ -1,5 +1,7 @@
 """The descriptions that code gives to pages, which assert nothing."""
 
+from wikigate.wiki.page_info import PageInfo
+
 RETIRED = "Retired, because its sources were withdrawn."
 
 
@@ -14,6 +16,11 @@ def source_description(source: str) -> str:
     return f"What the wiki takes from {source}."
 
 
-def is_placeholder(description: str, title: str) -> bool:
-    """A later change may replace it with one that says something."""
-    return description in (RETIRED, neutral_description(title))
+def has_neutral_description(page: PageInfo) -> bool:
+    """A renamed page's still has the old title, which is now an alias."""
+    return page.description in map(neutral_description, (page.title, *page.aliases))
+
+
+def has_placeholder(page: PageInfo) -> bool:
+    """A later change may replace its description with one that says something."""
+    return page.description == RETIRED or has_neutral_description(page)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wikigate.changes.descriptions import is_placeholder
+from wikigate.changes.descriptions import has_placeholder
 from wikigate.changes.plan import Plan
 from wikigate.contract.model import Contract
 from wikigate.phrases import clipped
@@ -13,6 +13,7 @@ from wikigate.planning.shapes import NUMBER, TEXT, Schema, list_of, object_of, o
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.excerpts import is_table_or_code
 from wikigate.wiki.page import Page
+from wikigate.wiki.page_info import PageInfo
 
 _PAGES_IN_DETAIL = 6
 _PAGES_DESCRIBED = 10
@@ -104,7 +105,7 @@ def describe(pages: Sequence[Page]) -> list[str]:
             f" Sections: {'; '.join(sections)}" if sections and position < _PAGES_IN_DETAIL else ""
         )
         about = page.field("description")
-        is_telling = position < _PAGES_DESCRIBED and not is_placeholder(about, page.title)
+        is_telling = position < _PAGES_DESCRIBED and not has_placeholder(PageInfo.of(page))
         description = f": {clipped(about, 120)}" * is_telling
         lines.append(clipped(f"- {names} ({page.field('type')}){description}{shown}", 400))
     return lines

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from wikigate.changes.descriptions import is_placeholder
+from wikigate.changes.descriptions import has_placeholder
 from wikigate.changes.draft import Draft
 from wikigate.changes.filing.questions import QUESTION_MARKS
 from wikigate.changes.filing.titles import source_title
@@ -84,7 +84,7 @@ class Verifier:
         if not title:
             # The claims may be sound though their title is not: the summary takes them.
             return CheckedPage(title="", type=contract.summary_type, claims=tuple(claims))
-        is_described = existing and not is_placeholder(existing.description, existing.title)
+        is_described = existing and not has_placeholder(existing)
         aliases = self._aliases(title, named, page.aliases)
         operation: Operation = "extend" if draft.subject(title, aliases) else "create"
         if not contract.allows(self._workflow, operation):

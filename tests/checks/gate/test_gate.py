@@ -59,6 +59,7 @@ def errors_after(team, branch, edits):
         ("text-lost", (NORTHWIND, ".*98.5%.*\n", "")),
         ("text-lost", (NORTHWIND, "must complete", "has to complete")),
         ("text-lost", (NORTHWIND, "title: Northwind Freight\n", "title: Northwind\n")),
+        ("text-lost", (NORTHWIND, "(resource: .*)agreement", r"\1fleet")),
         ("text-lost", ("wiki/entities/halden-foods.md", None, None)),
         ("text-lost", ("wiki/entities/index.md", ".*Halden.*\n", "")),
         ("text-lost", ("wiki/log.md", ".*Freight agreement.*\n", "* Nothing.\n")),

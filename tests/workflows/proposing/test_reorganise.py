@@ -92,6 +92,16 @@ def test_rename_repairs_every_kind_of_link(wiki):
     assert NORTHWIND not in wiki.pages()
 
 
+def test_a_renamed_page_still_gets_its_first_description(wiki):
+    land(wiki, "rename", "Northwind Freight", "Northwind Logistics")
+    said = "Northwind Logistics is a haulier in York."
+    wiki.commit({"raw/more.md": said})
+    later = wiki.apply("raw/more.md", page("Northwind Logistics", (2, said), description=said))
+    wiki.run("merge", later["branch"])
+    assert f"description: {said}" in wiki.read("wiki/entities/northwind-logistics.md")
+    assert f"(northwind-logistics.md) - {said}" in wiki.read("wiki/entities/index.md")
+
+
 def test_split_takes_footnotes_and_anchored_links_along(wiki):
     land(wiki, "split", NORTHWIND, "Notice terms", "--section", "notice", "--claim", "98.5%")
     new = wiki.read("wiki/entities/notice-terms.md")

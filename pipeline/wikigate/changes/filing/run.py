@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from wikigate.changes.descriptions import (
     RETIRED,
-    is_placeholder,
+    has_placeholder,
     neutral_description,
     source_description,
 )
@@ -24,7 +24,6 @@ from wikigate.changes.filing.vacancies import Vacancies
 from wikigate.changes.plan import CheckedClaim, CheckedPage, CheckedPlan
 from wikigate.sources.evidence import Evidence
 from wikigate.wiki.body import BodyEdit, Rival
-from wikigate.wiki.catalog import PageInfo
 from wikigate.wiki.claims import Citation, PageClaim, write_marks
 from wikigate.wiki.evidence import stored_evidence
 from wikigate.wiki.excerpts import write_excerpt
@@ -32,6 +31,7 @@ from wikigate.wiki.frontmatter import new_frontmatter, with_field, with_items
 from wikigate.wiki.layout import relative_link, slugify
 from wikigate.wiki.markup import escape, link
 from wikigate.wiki.page import Page
+from wikigate.wiki.page_info import PageInfo
 
 PAGE_LIST_HEADING = "Pages"
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -244,7 +244,7 @@ class Filing:
             page = edit.result()
         if page.field("description") == RETIRED:
             page = with_field(page, "status", None)
-        if is_placeholder(page.field("description"), page.title):
+        if has_placeholder(PageInfo.of(page)):
             page = self._draft.described(page, plan.description or neutral_description(page.title))
         if page.path != self._summary.path:
             known = set(map(str.casefold, [page.title, *page.texts("aliases")]))

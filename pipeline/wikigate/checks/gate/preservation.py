@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from wikigate.changes.descriptions import RETIRED, is_placeholder
+from wikigate.changes.descriptions import RETIRED, has_neutral_description
 from wikigate.changes.filing.questions import QUESTION_LINE
 from wikigate.checks.gate.diff import Diff, all_excerpt_rows, error
 from wikigate.finding import Finding
@@ -12,6 +12,7 @@ from wikigate.phrases import clipped
 from wikigate.wiki.claims import Citation, PageClaim, quote_hash
 from wikigate.wiki.listings.indexes import INDEX_ENTRY
 from wikigate.wiki.page import Page
+from wikigate.wiki.page_info import PageInfo
 
 _FIELDS_THAT_FOLLOW_SOURCES = {"sources", "resource", "description", "status"}
 
@@ -81,7 +82,7 @@ def _lost_from_page(diff: Diff, old: Page, new: Page) -> Iterator[str]:
     ) or any(w.page == old.path for record in diff.records for w in record.withdrawn)
 
     yield from _lost_fields(
-        old, new, follows_source or is_placeholder(old.field("description"), old.title)
+        old, new, _FIELDS_THAT_FOLLOW_SOURCES if follows_source else _stand_ins(old)
     )
     missing = set(_missing_rows(old, new, old.body_start))
     if follows_source:
@@ -108,12 +109,19 @@ def _questions_of_withdrawn_sources(diff: Diff, page: Page) -> set[int]:
     return {row for row, q in found if q and diff.layout.resolve(page.path, q[2]) in retired}
 
 
-def _lost_fields(old: Page, new: Page, follows_source: bool) -> Iterator[str]:
+def _stand_ins(page: Page) -> set[str]:
+    """The fields that only say that a page has no description yet, or no sources left."""
+    if page.field("description") == RETIRED:
+        return {"description", "status"}
+    return {"description"} if has_neutral_description(PageInfo.of(page)) else set()
+
+
+def _lost_fields(old: Page, new: Page, replaceable: set[str]) -> Iterator[str]:
     if old.frontmatter_mistake and old.frontmatter != new.frontmatter:
         yield "the frontmatter"
     for key in old.fields.keys() - {"generated"}:
         is_kept = all(value in new.values(key) for value in old.values(key))
-        if not is_kept and not (follows_source and key in _FIELDS_THAT_FOLLOW_SOURCES):
+        if not is_kept and key not in replaceable:
             yield f"the frontmatter's `{key}`"
 
 

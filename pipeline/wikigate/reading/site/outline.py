@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from wikigate.changes.descriptions import neutral_description
+from wikigate.changes.descriptions import has_neutral_description
 from wikigate.checks.lint.pointers import pointers_of
 from wikigate.phrases import clipped
 from wikigate.reading.health.figures import UNSUPPORTED_RULES
@@ -93,9 +93,7 @@ class Outline:
             self.addresses.url(path),
             clipped(title, 200),
             info.type,
-            ""
-            if info.description == neutral_description(title)
-            else clipped(info.description, 240),
+            "" if has_neutral_description(info) else clipped(info.description, 240),
             info.tags,
             tuple(marks_of(info, troubles)) if is_page else (),
             is_page,
