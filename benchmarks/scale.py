@@ -9,6 +9,7 @@ import argparse
 import os
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -41,25 +42,35 @@ def wiki_of(size: str, folder: Path) -> Team:
     return team
 
 
-def measured(team: Team, size: str, scratch: Path, options: argparse.Namespace) -> Table:
-    def tour(is_cold: bool) -> dict[str, Spent]:
-        taken = Tour(team, scratch, is_cold, {})
-        for part in options.parts:
-            with undone(team):
-                PARTS[part](taken)
-        if is_cold and options.okfsmith and size == PEER_SIZE:
-            taken.spent[PEER] = okfsmith_ingest(options.okfsmith, team.root / "wiki")
-        return taken.spent
-
-    runs: dict[str, dict[bool, list[Spent]]] = defaultdict(lambda: defaultdict(list))
-    pages = int(size.partition(":")[0])
-    colds = options.repeats if pages <= COLD_REPEATED_UP_TO else 1
+def turns(sizes: list[str], repeats: int) -> Iterator[tuple[str, bool]]:
+    """Each size, and whether it is cold. They take turns, so that a slow spell falls on all."""
     # The first warm tour still fills some caches, so there are always two.
-    warms = max(2, options.repeats if pages <= WARM_REPEATED_UP_TO else 0)
-    for is_cold in [True] * colds + [False] * warms:
-        for name, spent in tour(is_cold).items():
-            runs[name][is_cold].append(spent)
-    return {name: {key: best(spent) for key, spent in both.items()} for name, both in runs.items()}
+    for is_cold, least, largest in (
+        (True, 1, COLD_REPEATED_UP_TO),
+        (False, 2, WARM_REPEATED_UP_TO),
+    ):
+        for turn in range(max(least, repeats)):
+            for size in sizes:
+                if turn < least or int(size.partition(":")[0]) <= largest:
+                    yield size, is_cold
+
+
+def measured(
+    teams: dict[str, Team], scratch: Path, options: argparse.Namespace
+) -> dict[str, Table]:
+    tables: dict[str, Table] = {size: defaultdict(dict) for size in teams}
+    for size, is_cold in turns(list(teams), options.repeats):
+        print(f"{size} pages, {'cold' if is_cold else 'warm'}…", file=sys.stderr)
+        tour = Tour(teams[size], scratch, is_cold, {})
+        for part in options.parts:
+            with undone(tour.team):
+                PARTS[part](tour)
+            if is_cold and options.okfsmith and (size, part) == (PEER_SIZE, "changing"):
+                tour.spent[PEER] = okfsmith_ingest(options.okfsmith, tour.team.root / "wiki")
+        for name, spent in tour.spent.items():
+            both = tables[size][name]
+            both[is_cold] = best([spent, both.get(is_cold, spent)])
+    return tables
 
 
 def show(tables: dict[str, Table]) -> None:
@@ -91,15 +102,13 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--okfsmith", type=Path, metavar="PROGRAM", help="time it alongside")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the wikis for another run")
-    options, tables = parser.parse_args(), {}
+    options = parser.parse_args()
     with TemporaryDirectory() as name, scripted_model() as model:
         scratch, model.default["plan"] = Path(name), paraphrasing
         (scratch / "gitconfig").write_text("[user]\nname = Ada\nemail = ada@example.com\n")
         os.environ |= {"XDG_CACHE_HOME": name, "GIT_CONFIG_GLOBAL": str(scratch / "gitconfig")}
-        for size in options.sizes:
-            print(f"{size} pages…", file=sys.stderr)
-            team = wiki_of(size, options.keep or scratch)
-            tables[size] = measured(team, size, scratch, options)
+        teams = {size: wiki_of(size, options.keep or scratch) for size in options.sizes}
+        tables = measured(teams, scratch, options)
     show(dict(sorted(tables.items(), key=lambda item: [*map(int, item[0].split(":"))])))
 
 
