@@ -26,6 +26,8 @@ def new_wiki() -> Iterator[Team]:
         team.git("init", "-qb", "main")
         team.git("config", "user.name", "Benchmark")
         team.git("config", "user.email", "benchmark@example.com")
+        # After a large commit, git would still be packing while the folder is deleted.
+        team.git("config", "gc.auto", "0")
         yield Team.start(root)
 
 
