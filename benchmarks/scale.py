@@ -1,4 +1,4 @@
-"""Times every operation, cold and warm, in wikis of several sizes.
+"""Times the main operations, cold and warm, in wikis of several sizes.
 
     python -m benchmarks.scale [--sizes PAGES[:RECORDS] ...] [--parts ...] [--okfsmith PROGRAM]
 

@@ -1,4 +1,4 @@
-"""Every operation that a user can run, in an order in which each has real work to do."""
+"""The operations that are timed, in an order in which each has real work to do."""
 
 import json
 import os
